@@ -1,0 +1,1 @@
+"""Flight logs and what is made from them."""

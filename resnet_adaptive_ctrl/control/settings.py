@@ -1,0 +1,57 @@
+"""Settings of the control laws."""
+
+from dataclasses import dataclass
+
+from ..schema import setting
+
+ACTIVATIONS = ("identity", "tanh", "sigmoid", "swish")
+
+
+@dataclass(frozen=True)
+class Limits:
+    horizontal_accel: float = setting(
+        7.0, "Largest horizontal command (its norm), m/s².", 0.1, 10.0, live=True
+    )
+    up_accel: float = setting(5.0, "Largest upward command, m/s².", 0.1, 10.0, live=True)
+    down_accel: float = setting(4.5, "Largest downward command, m/s².", 0.1, 10.0, live=True)
+    speed: float = setting(8.0, "Largest horizontal speed, m/s.", 0.1, 30.0, live=True)
+    vertical_speed: float = setting(3.0, "Largest vertical speed, m/s.", 0.1, 10.0, live=True)
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    enabled: bool = setting(True, "Use the network.")
+    blocks: int = setting(2, "Residual blocks after the zeroth.", 0, 64)
+    layers: int = setting(1, "Hidden layers in each block.", 1, 64)
+    neurons: int = setting(8, "Neurons in each hidden layer.", 1, 256)
+    inner: str = setting(
+        "swish", "Activation of all hidden layers but a block's last.", choices=ACTIVATIONS
+    )
+    outer: str = setting("tanh", "Activation of a block's last hidden layer.", choices=ACTIVATIONS)
+    shortcut: str = setting("swish", "Pre-activation of each residual block.", choices=ACTIVATIONS)
+    bound: float = setting(20.0, "Radius of the ball that holds the weights.", 0.01, 1000.0)
+    seed: int = setting(0, "Seed of the initial weights.", 0, 2**31 - 1)
+    file: str = setting("", "Weights file to start from; empty starts afresh.")
+
+
+@dataclass(frozen=True)
+class PaperGains:
+    k1: float = setting(0.77, "Paper's law: k1 of (6), 1/s.", 0.01, 10.0, live=True)
+    k2: float = setting(0.66, "Paper's law: k2 of (11), 1/s.", 0.01, 10.0, live=True)
+    k3: float = setting(1e-6, "Paper's law: leakage k3 of (13).", 0.0, 10.0, live=True)
+    gamma: float = setting(0.025, "Paper's law: learning rate Γ of (13).", 0.0, 10.0, live=True)
+
+
+@dataclass(frozen=True)
+class Gains:
+    kp: float = setting(6.8, "Horizontal position gain, 1/s².", 0.1, 40.0, live=True)
+    kd: float = setting(3.4, "Horizontal velocity gain, 1/s.", 0.1, 20.0, live=True)
+
+
+@dataclass(frozen=True)
+class ControlSettings:
+    law: str = setting("composite", "Control law.", choices=("composite", "paper", "indi", "pid"))
+    limits: Limits = Limits()
+    network: NetworkSettings = NetworkSettings()
+    gains: Gains = Gains()
+    paper: PaperGains = PaperGains()

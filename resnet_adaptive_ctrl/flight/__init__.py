@@ -1,0 +1,1 @@
+"""The flight loop: phases, preflight checks and monitors. Time is an argument."""

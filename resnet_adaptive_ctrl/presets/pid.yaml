@@ -1,0 +1,5 @@
+# PX4's position and velocity cascade at stock gains, with feedforward.
+/**:
+  ros__parameters:
+    preset: pid
+    law: pid

@@ -1,0 +1,1 @@
+"""What to follow: paths, track files and moving targets."""

@@ -1,0 +1,1 @@
+"""A simulated aircraft that behaves like PX4."""
