@@ -49,9 +49,27 @@ class Gains:
 
 
 @dataclass(frozen=True)
+class PidGains:
+    position_p: float = setting(0.95, "PID: PX4's MPC_XY_P, 1/s.", 0.0, 10.0, live=True)
+    p: float = setting(1.8, "PID: MPC_XY_VEL_P_ACC, 1/s.", 0.1, 20.0, live=True)
+    i: float = setting(0.4, "PID: MPC_XY_VEL_I_ACC, 1/s².", 0.0, 60.0, live=True)
+    d: float = setting(0.2, "PID: MPC_XY_VEL_D_ACC.", 0.0, 2.0, live=True)
+    position_p_z: float = setting(1.0, "PID: MPC_Z_P, 1/s.", 0.0, 10.0, live=True)
+    p_z: float = setting(4.0, "PID: MPC_Z_VEL_P_ACC, 1/s.", 0.1, 20.0, live=True)
+    i_z: float = setting(2.0, "PID: MPC_Z_VEL_I_ACC, 1/s².", 0.0, 60.0, live=True)
+    d_z: float = setting(0.0, "PID: MPC_Z_VEL_D_ACC.", 0.0, 2.0, live=True)
+
+
+@dataclass(frozen=True)
 class ControlSettings:
     law: str = setting("composite", "Control law.", choices=("composite", "paper", "indi", "pid"))
     limits: Limits = Limits()
     network: NetworkSettings = NetworkSettings()
     gains: Gains = Gains()
     paper: PaperGains = PaperGains()
+    pid: PidGains = PidGains()
+
+    @property
+    def law_gains(self) -> object:
+        """The group of gains that the chosen law uses."""
+        return getattr(self, "pid" if self.law in ("composite", "indi") else self.law)
