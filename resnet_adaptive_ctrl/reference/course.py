@@ -1,0 +1,44 @@
+"""A path that is known beforehand, surveyed once so that planning a flight on it is quick."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from .curves import Curve
+from .envelope import Envelope
+
+_CHUNK = 20_000  # samples surveyed at once, which bounds the memory
+_OUTLINE_POINTS = 2000
+
+
+class Course:
+    """A curve about its own origin, which repeats every `seconds` or ends after them.
+
+    `advice` says what to set to fly it a given number of times slower. `step` is a spacing in
+    time that resolves the curve.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        curve: Curve,
+        seconds: float,
+        periodic: bool,
+        step: float,
+        advice: Callable[[float], str],
+    ) -> None:
+        self.name = name
+        self.curve = curve
+        self.lap_s = seconds if periodic else None
+        self.end = math.inf if periodic else seconds
+        self.advice = advice
+        count = math.ceil(seconds / step) + 1
+        peaks, corners = [], []
+        for times in np.array_split(np.linspace(0.0, seconds, count), math.ceil(count / _CHUNK)):
+            motion = curve(times)
+            peaks.append(Envelope.of(motion))
+            corners += [motion[:, 0].min(axis=0), motion[:, 0].max(axis=0)]
+        self.peaks = Envelope(*np.max(peaks, axis=0).tolist())
+        self.low, self.high = np.min(corners, axis=0), np.max(corners, axis=0)
+        self.outline = curve(np.linspace(0.0, seconds, min(count, _OUTLINE_POINTS)))[:, 0]

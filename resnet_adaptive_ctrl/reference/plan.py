@@ -1,0 +1,79 @@
+"""From settings to a guide."""
+
+import functools
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..numeric import Array
+from . import figures
+from .course import Course
+from .envelope import Envelope, PlanError
+from .guide import CourseGuide, Guide, Stage
+from .heading import Heading
+from .journey import Journey
+from .settings import DEFAULT_SECONDS, PathSettings, ReferenceSettings
+from .target import TargetFeed
+
+__all__ = ["Envelope", "Guide", "PlanError", "Stage", "path_seconds", "plan", "prepare"]
+
+_ROOM = 1.01  # advice leaves this much for speeding up and slowing down
+
+
+def prepare(settings: ReferenceSettings) -> Course | None:
+    """Do the slow part of planning, once. Raises `PlanError` for a bad file or bad waypoints.
+
+    A live target or a planner has no course.
+    """
+    if settings.path.kind in ("target", "planner"):
+        return None
+    return _course(settings.path)
+
+
+def path_seconds(settings: ReferenceSettings) -> float:
+    """The longest that the flight stays on its path."""
+    course = prepare(settings)
+    end = course.end if course else math.inf
+    return min(settings.path.seconds or (DEFAULT_SECONDS if math.isinf(end) else end), end)
+
+
+def plan(
+    settings: ReferenceSettings,
+    envelope: Envelope,
+    position: ArrayLike,
+    velocity: ArrayLike,
+    yaw: float,
+    target: TargetFeed | None = None,
+) -> Guide:
+    """Plan the flight from the given state, or raise `PlanError` with what would be flyable."""
+    start, velocity = np.array(position, float), np.array(velocity, float)
+    if not np.isfinite([*start, *velocity, yaw]).all():
+        raise PlanError("the start's position, velocity or heading is not finite")
+    heading = Heading(settings.heading, yaw)
+    course = prepare(settings)
+    if course is None:
+        raise PlanError("no target has been heard")
+    if (slowdown := envelope.slowdown(course.peaks)) > 1.0:
+        raise PlanError(
+            f"the {course.name} needs {envelope.excess(course.peaks)}; "
+            f"{course.advice(_ROOM * slowdown)}"
+        )
+    origin = _origin(settings.path, course, start)
+    journey = Journey(course, envelope, start - origin, velocity, path_seconds(settings))
+    return CourseGuide(course, journey, origin, start, heading)
+
+
+def _origin(path: PathSettings, course: Course, start: Array) -> Array:
+    offset = np.array(path.offset)
+    if path.frame == "local" or (path.frame == "auto" and path.kind == "track"):
+        return offset
+    if path.kind == "track":
+        offset -= course.outline[0]
+    return start + offset
+
+
+@functools.lru_cache(maxsize=4)
+def _course(path: PathSettings) -> Course:
+    builders = {"eight": figures.eight, "circle": figures.circle, "hover": figures.hover}
+    return builders[path.kind](path)
