@@ -1,12 +1,16 @@
 """A PX4 path and target tracker whose ResNet learns in flight."""
 
 from importlib import import_module
+from pkgutil import extend_path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .control.resnet import ResNet
     from .control.signals import Reference, State
     from .loading import load_controller
+
+# The generated `msg` package may be installed apart from these sources.
+__path__ = extend_path(__path__, __name__)
 
 __version__ = "0.1.0"
 __all__ = ["Reference", "ResNet", "State", "load_controller"]
