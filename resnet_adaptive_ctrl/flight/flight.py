@@ -1,0 +1,179 @@
+"""One flight's phases, from the first setpoint to the handover.
+
+Responses only escalate: smooth stop, fallback law, braking, handover. The first cause is kept.
+"""
+
+import math
+
+import numpy as np
+
+from ..numeric import Array
+from .authority import Authority, ControlLost
+from .messages import Mode, Setpoint, Status
+from .odometry import Jump, Sample
+from .record import Level, Phase
+from .reporter import Reporter
+from .settings import FlightSettings
+from .steering import Steering, Trouble
+from .vehicle import STATUS_TIMEOUT_S, Vehicle
+
+_STOPPED_SPEED = 0.4
+_BRAKE_S = (0.3, 2.0)  # the shortest and the longest
+_KEEP_ALIVE_S = 0.03
+
+
+class Flight:
+    """Its methods may raise `ControlLost`, which `release` answers."""
+
+    def __init__(
+        self,
+        now: float,
+        settings: FlightSettings,
+        vehicle: Vehicle,
+        authority: Authority,
+        steering: Steering,
+        reporter: Reporter,
+    ) -> None:
+        self.settings, self.authority, self.steering = settings, authority, steering
+        self.phase, self.cause = Phase.IDLE, ""
+        self.command: Array | None = None
+        """The acceleration that the latest tick sent, if it sent one alone."""
+        self._vehicle, self._reporter = vehicle, reporter
+        self._finish: Mode | None = None  # overrides `flight.finish`
+        self._since = now
+        self._enter(now, Phase.ENGAGING)
+
+    @property
+    def streaming(self) -> bool:
+        return self.phase < Phase.LANDING
+
+    def tick(self, now: float, sample: Sample, dt: float, jump: Jump | None) -> None:
+        """Send the setpoint for this sample."""
+        self.command = None
+        if jump:
+            self._on_jump(now, jump)
+        if self.phase < Phase.BRAKING:
+            try:
+                setpoint = self._steer(now, sample, dt)
+            except Trouble as trouble:
+                self.brake(now, str(trouble))
+        elif self.phase is Phase.BRAKING:
+            stopped = math.hypot(*sample.v) < _STOPPED_SPEED
+            if stopped and now - self._since > _BRAKE_S[0]:
+                self._hand_over(now)
+        if self.phase >= Phase.BRAKING:
+            setpoint = self._standstill()
+        self.authority.send(now, setpoint)
+        self.command = setpoint.acceleration if self.phase > Phase.TAKEOFF else None
+
+    def _steer(self, now: float, sample: Sample, dt: float) -> Setpoint:
+        steering, authority = self.steering, self.authority
+        setpoint = steering.steer(
+            now, sample, dt, self.settings, authority.expected, authority.in_control
+        )
+        if steering.phase is not self.phase:
+            if steering.failure:
+                self._blame(now, steering.failure, "falling back to the plain law")
+            elif steering.route.guide.reason:
+                self._blame(now, steering.route.guide.reason, "stopping", Level.WARNING)
+            self._enter(now, steering.phase)
+            if self.phase is Phase.HANDOVER:
+                self._hand_over(now)
+        return setpoint
+
+    def _on_jump(self, now: float, jump: Jump) -> None:
+        self.steering.shift(jump.offset, jump.turn)
+        if jump.followable:
+            self._reporter.event(now, Level.WARNING, "reset", f"{jump.text}; the path follows")
+        else:
+            self.brake(now, jump.text)
+
+    def watch(self, now: float) -> None:
+        """Look for what has failed to arrive, and keep braking while odometry is absent."""
+        vehicle = self._vehicle
+        if now - vehicle.heard > vehicle.silence_limit():
+            raise ControlLost("the link to the autopilot was lost")
+        if now - vehicle.odometry.arrivals.last > self.settings.safety.odometry_timeout_s:
+            self.brake(now, f"the odometry is {vehicle.odometry.defect}")
+        if now - vehicle.statuses.last > STATUS_TIMEOUT_S:
+            self.brake(now, "the autopilot's status stopped coming")
+        if self.phase is Phase.BRAKING and now - self._since > _BRAKE_S[1]:
+            self._hand_over(now)
+        if self.phase >= Phase.BRAKING and now - self.authority.last_sent > _KEEP_ALIVE_S:
+            self.authority.send(now, self._standstill())
+
+    def on_status(self, now: float, status: Status) -> None:
+        if not self.authority.on_status(now, status):
+            return
+        if status.mode is Mode.LAND:
+            self._enter(now, Phase.LANDING)
+        else:
+            self._end(now)
+
+    def follow_landing(self, now: float) -> None:
+        """The autopilot is landing, and only watched."""
+        vehicle = self._vehicle
+        status = vehicle.status
+        if not status.connected or now - vehicle.statuses.last > STATUS_TIMEOUT_S:
+            self.release(now, "the link to the autopilot was lost")
+        elif not status.armed or (vehicle.on_ground.get(now) and not vehicle.clear_of_ground):
+            self._end(now)
+        elif status.mode is not Mode.LAND:
+            self.release(now, f"the landing was interrupted by {status.mode.value}")
+
+    def stop(self, now: float, cause: str, finish: Mode | None, level: Level) -> None:
+        """End the flight early but smoothly, in `finish` or else in `flight.finish`."""
+        self._finish = finish or self._finish or self._planned_finish()
+        self._blame(now, cause, "stopping", level)
+        if self.phase <= Phase.TAKEOFF:
+            self.brake(now, cause)
+        elif self.phase < Phase.FALLBACK:
+            self.steering.route.guide.stop()
+        elif self.phase is Phase.HANDOVER and self.authority.wanted is not self._finish:
+            self._hand_over(now)
+
+    def fall_back(self, now: float, cause: str) -> None:
+        """Give the chosen law up at the next tick."""
+        if self.phase <= Phase.TAKEOFF:
+            self.brake(now, cause)
+        else:
+            self.steering.failure = self.steering.failure or cause
+
+    def brake(self, now: float, cause: str) -> None:
+        """Send zero velocity from now on: it needs nothing of our estimate."""
+        if self.phase >= Phase.BRAKING:
+            return
+        if not (self.authority.expected and self.authority.armed):
+            raise ControlLost(cause)  # we are moving nothing, so there is nothing to stop
+        self._blame(now, cause, "braking")
+        self._enter(now, Phase.BRAKING)
+        self.authority.send(now, self._standstill())
+
+    def release(self, now: float, cause: str) -> None:
+        self._blame(now, cause, "nothing more is sent until the next start")
+        self._end(now)
+
+    def _standstill(self) -> Setpoint:
+        return Setpoint(self.steering.yaw, velocity=np.zeros(3))
+
+    def _planned_finish(self) -> Mode:
+        return Mode.LAND if self.settings.flight.finish == "land" else Mode.HOLD
+
+    def _hand_over(self, now: float) -> None:
+        mode = self._finish or (Mode.HOLD if self.cause else self._planned_finish())
+        if self.steering.grounded:
+            mode = Mode.LAND
+        self._enter(now, Phase.HANDOVER)
+        self.authority.hand_over(now, mode)
+
+    def _end(self, now: float) -> None:
+        self._enter(now, Phase.RELEASED if self.cause else Phase.DONE)
+
+    def _blame(self, now: float, cause: str, response: str, level: Level = Level.ERROR) -> None:
+        self.cause = self.cause or cause
+        self._reporter.event(now, level, "fault", f"{cause}: {response}")
+
+    def _enter(self, now: float, phase: Phase) -> None:
+        if phase is not self.phase:
+            self.phase, self._since = phase, now
+            self._reporter.event(now, Level.INFO, "phase", phase.name.lower())

@@ -1,0 +1,2 @@
+# The x500 in still air.
+airframe: x500
