@@ -18,9 +18,8 @@ _MAX_DRIFT = 5.0
 
 def hover_point(sample: Sample, climb: float) -> Array:
     """Where an approach that began now would end. `climb` is zero in the air."""
-    if climb:
-        return sample.position + np.array((0.0, 0.0, climb))
-    return sample.position + Slowdown(sample.velocity, _SLOWING_ACCEL).distance
+    up: Array = np.array((0.0, 0.0, climb))
+    return sample.position + (up if climb else Slowdown(sample.velocity, _SLOWING_ACCEL).distance)
 
 
 class Approach:

@@ -1,12 +1,11 @@
 """Decide whether new settings may replace those in force."""
 
 from ..control.margins import check_margin
+from ..control.settings import ControlSettings
 from ..reference.guide import Guide
 from ..schema import SettingError, Value, specs, values
 from .route import envelope
 from .settings import FlightSettings
-
-_LOOP_GROUPS = ("flight", "safety", "limits", "path", "heading", "target")
 
 
 def changed(old: FlightSettings, new: FlightSettings) -> dict[str, Value]:
@@ -15,13 +14,10 @@ def changed(old: FlightSettings, new: FlightSettings) -> dict[str, Value]:
     return {key: value for key, value in values(new).items() if before.get(key) != value}
 
 
-def needs_new_controller(settings: FlightSettings, keys: dict[str, Value]) -> bool:
+def needs_new_controller(keys: dict[str, Value]) -> bool:
     """Whether a setting of the law changed that a running controller cannot take up."""
-    known, kind = specs(FlightSettings), type(settings)
-    return any(
-        key in known and not specs(kind)[key].live and key.partition(".")[0] not in _LOOP_GROUPS
-        for key in keys
-    )
+    kind: type = ControlSettings
+    return any(key in keys and not spec.live for key, spec in specs(kind).items())
 
 
 def check_in_flight(settings: FlightSettings, keys: dict[str, Value], guide: Guide) -> None:

@@ -40,7 +40,8 @@ class Fallback:
         self.reference[:3] = self._place, velocity, acceleration
         error = self._place - sample.position
         self._bias += _KI * error * dt
-        return acceleration + self._bias + _KP * error + _KD * (velocity - sample.velocity)
+        feedback: Array = _KP * error + _KD * (velocity - sample.velocity)
+        return acceleration + self._bias + feedback
 
     def trouble(self, sample: Sample) -> str:
         """Why this law is not enough either, or an empty string."""

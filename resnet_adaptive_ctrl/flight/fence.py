@@ -11,6 +11,8 @@ from .settings import SafetySettings
 
 # PX4's velocity loop stops in 0.67 s times the speed (0.3 s vertically); the rest is reaction.
 _STOP_S, _VERTICAL_STOP_S, _REACTION_S = 0.9, 0.5, 0.4
+# From 1.16 PX4 forgets the wind under acceleration control, and drifts until it has relearned it.
+_DRIFT_S2 = 0.8
 _SIDES = (("west", "east"), ("south", "north"), ("floor", "ceiling"))
 
 
@@ -49,10 +51,17 @@ class Fence:
         self.high: Array = np.minimum(self._corners[1], self._safety.fence_high)
         self._walls = list(zip(self.low.tolist(), self.high.tolist(), _SIDES, strict=True))
 
-    def threatened(self, p: Sequence[float], v: Sequence[float]) -> str:
-        """The side that braking now would only just clear, or an empty string."""
+    def threatened(self, p: Sequence[float], v: Sequence[float], trim: Sequence[float]) -> str:
+        """The side that braking now would only just clear, or an empty string.
+
+        `trim` is the acceleration that holds the aircraft against the wind.
+        """
         time = stopping_time(math.hypot(v[0], v[1]), self._safety.brake_accel)
-        stop = (p[0] + v[0] * time, p[1] + v[1] * time, p[2] + v[2] * _VERTICAL_STOP_S)
+        stop = (
+            p[0] + v[0] * time - trim[0] * _DRIFT_S2,
+            p[1] + v[1] * time - trim[1] * _DRIFT_S2,
+            p[2] + v[2] * _VERTICAL_STOP_S,
+        )
         for place, (low, high, sides) in zip(stop, self._walls, strict=True):
             if not low <= place <= high:
                 return sides[place > high]

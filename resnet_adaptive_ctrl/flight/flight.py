@@ -17,8 +17,8 @@ from .settings import FlightSettings
 from .steering import Steering, Trouble
 from .vehicle import STATUS_TIMEOUT_S, Vehicle
 
-_STOPPED_SPEED = 0.4
-_BRAKE_S = (0.3, 2.0)  # the shortest and the longest
+# Zero velocity stops sooner than Hold does, but only Hold keeps the position against wind.
+_SHORTEST_BRAKE_S, _LONGEST_BRAKE_S, _BRAKE_S_PER_SPEED = 0.2, 2.0, 0.35
 _KEEP_ALIVE_S = 0.03
 
 
@@ -40,7 +40,7 @@ class Flight:
         """The acceleration that the latest tick sent, if it sent one alone."""
         self._vehicle, self._reporter = vehicle, reporter
         self._finish: Mode | None = None  # overrides `flight.finish`
-        self._since = now
+        self._braked = math.inf
         self._enter(now, Phase.ENGAGING)
 
     @property
@@ -57,10 +57,6 @@ class Flight:
                 setpoint = self._steer(now, sample, dt)
             except Trouble as trouble:
                 self.brake(now, str(trouble))
-        elif self.phase is Phase.BRAKING:
-            stopped = math.hypot(*sample.v) < _STOPPED_SPEED
-            if stopped and now - self._since > _BRAKE_S[0]:
-                self._hand_over(now)
         if self.phase >= Phase.BRAKING:
             setpoint = self._standstill()
         self.authority.send(now, setpoint)
@@ -97,7 +93,7 @@ class Flight:
             self.brake(now, f"the odometry is {vehicle.odometry.defect}")
         if now - vehicle.statuses.last > STATUS_TIMEOUT_S:
             self.brake(now, "the autopilot's status stopped coming")
-        if self.phase is Phase.BRAKING and now - self._since > _BRAKE_S[1]:
+        if self.phase is Phase.BRAKING and now > self._braked:
             self._hand_over(now)
         if self.phase >= Phase.BRAKING and now - self.authority.last_sent > _KEEP_ALIVE_S:
             self.authority.send(now, self._standstill())
@@ -147,6 +143,9 @@ class Flight:
             raise ControlLost(cause)  # we are moving nothing, so there is nothing to stop
         self._blame(now, cause, "braking")
         self._enter(now, Phase.BRAKING)
+        sample = self._vehicle.odometry.latest
+        speed = math.hypot(*sample.v) if sample else math.inf
+        self._braked = now + min(_SHORTEST_BRAKE_S + _BRAKE_S_PER_SPEED * speed, _LONGEST_BRAKE_S)
         self.authority.send(now, self._standstill())
 
     def release(self, now: float, cause: str) -> None:
@@ -175,5 +174,5 @@ class Flight:
 
     def _enter(self, now: float, phase: Phase) -> None:
         if phase is not self.phase:
-            self.phase, self._since = phase, now
+            self.phase = phase
             self._reporter.event(now, Level.INFO, "phase", phase.name.lower())

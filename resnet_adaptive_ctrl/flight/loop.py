@@ -213,7 +213,7 @@ class FlightLoop:
             else:
                 check_margin(settings)
                 prepare(settings)
-                if changes.needs_new_controller(settings, keys):
+                if changes.needs_new_controller(keys):
                     self.controller = build_controller(settings)
                 if any(key.startswith(("target.", "path.kind")) for key in keys):
                     self.target = TargetFeed(settings)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..control.controller import Controller
 from ..control.signals import NETWORK
+from ..numeric import Array
 from .fence import Fence
 from .odometry import Sample
 from .settings import FlightSettings
@@ -52,8 +53,10 @@ class MotionMonitor:
     def __init__(self) -> None:
         self._fast = Lasting()
 
-    def check(self, fence: Fence, sample: Sample, dt: float, settings: FlightSettings) -> str:
-        if side := fence.threatened(sample.p, sample.v):
+    def check(
+        self, fence: Fence, sample: Sample, trim: Array, dt: float, settings: FlightSettings
+    ) -> str:
+        if side := fence.threatened(sample.p, sample.v, trim.tolist()):
             return f"the aircraft is within stopping distance of the fence ({side})"
         limits, (vx, vy, vz) = settings.limits, sample.v
         excess = max(math.hypot(vx, vy) - limits.speed, abs(vz) - limits.vertical_speed)

@@ -26,7 +26,7 @@ class SafetySettings:
     )
     min_odometry_hz: float = setting(20.0, "Lowest odometry rate to start with, Hz.", 10.0, 100.0)
     odometry_timeout_s: float = setting(
-        0.125, "Time without usable odometry that leads to braking, s.", 0.05, 0.45
+        0.12, "Time without usable odometry that leads to braking, s.", 0.05, 0.45
     )
     tick_budget_s: float = setting(0.015, "Longest computing time of a tick, s.", 0.001, 0.05)
     start_battery: float = setting(0.3, "Lowest battery charge to start with, 0 to 1.", 0.0, 1.0)
@@ -56,7 +56,7 @@ class SafetySettings:
         0.5, "Least height of the path above the take-off ground, m.", -1000.0, 120.0
     )
     fence_margin: float = setting(
-        2.0, "Room beside the path, beyond its stopping distance, m.", 0.2, 1000.0
+        6.0, "Room beside the path and its stopping distance, for error and wind, m.", 0.2, 1000.0
     )
     fence_vertical_margin: float = setting(1.5, "The same above and below the path, m.", 0.2, 100.0)
     fence_low: tuple[float, ...] = setting(

@@ -74,7 +74,7 @@ class Steering:
             if not self._approach.settled:
                 return self._come_to_hover(sample, dt, expected, in_control)
             self.tracker = self._begin_tracking(sample, settings)
-        if cause := self._motion.check(self.route.fence, sample, dt, settings):
+        if cause := self._motion.check(self.route.fence, sample, self.tracker.trim, dt, settings):
             raise Trouble(cause)
         if not self.failure:
             try:

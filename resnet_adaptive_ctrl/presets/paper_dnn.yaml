@@ -10,3 +10,10 @@
       bound: 8.0
     paper:
       gamma: 0.1
+    # Without feedforward, this law is metres behind on a fast lap and swings wide of the path.
+    safety:
+      max_error: 6.0
+      speed_margin: 4.0
+      saturation_s: 20.0
+      fence_margin: 10.0
+      fence_vertical_margin: 2.0

@@ -3,3 +3,5 @@
   ros__parameters:
     preset: pid
     law: pid
+    safety:
+      max_error: 2.5

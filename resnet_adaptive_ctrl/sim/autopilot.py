@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..flight.easing import Slowdown
 from ..flight.messages import Mode, Odometry, Setpoint, Status
 from ..numeric import Array
 from .plant import Plant
@@ -17,7 +18,7 @@ SAFE_PARAMETERS = {
 }
 _LOSS_ACTIONS = {0: Mode.POSITION, 3: Mode.RETURN, 4: Mode.LAND, 5: Mode.HOLD}
 _SPOOL_UP_S, _DISARM_LANDED_S, _DISARM_IDLE_S = 1.0, 2.0, 10.0
-_LAND_SPEED, _RETURN_SPEED = 0.7, 3.0
+_LAND_SPEED, _RETURN_SPEED, _STOPPING_ACCEL = 0.7, 3.0, 3.0
 _STILL = np.zeros(3)
 
 
@@ -36,14 +37,14 @@ class Autopilot:
         self.battery = 0.95
         self.resets = 0
         self.pilot_velocity = _STILL
-        self.offset = np.array((0.0, 0.0, ground))
+        self.offset: Array = np.array((0.0, 0.0, ground))
         """The local frame's coordinates of the plant's origin."""
         self._velocity_error, self._turn, self._reset_at = _STILL, 0.0, -math.inf
         self._selected = self.mode
         self._life = self._armed_at = -math.inf
         self._grounded_at = math.inf
         self._flying = plant.armed
-        self._holding = plant.armed  # a plant in the air starts in a position hold
+        self._stop: tuple[Array, Slowdown] | None = None
 
     @property
     def time(self) -> float:
@@ -126,7 +127,7 @@ class Autopilot:
             plant.armed = self.failsafe = False
             return
         if self.mode is not Mode.OFFBOARD:
-            self._fly_own_mode()
+            self._fly_own_mode(dt)
 
     @property
     def _alive(self) -> bool:
@@ -134,7 +135,7 @@ class Autopilot:
 
     def _switch(self, mode: Mode, failsafe: bool = False) -> None:
         self.mode, self.failsafe = mode, failsafe
-        self._holding = False
+        self._stop = None
         self.pilot_velocity = _STILL
 
     def _follow(self, setpoint: Setpoint) -> None:
@@ -153,18 +154,27 @@ class Autopilot:
         """Stay on the ground with the least thrust."""
         self.plant.command(acceleration=(0.0, 0.0, -100.0))
 
-    def _fly_own_mode(self) -> None:
+    def _fly_own_mode(self, dt: float) -> None:
         plant = self.plant
         if plant.on_ground:
             self._rest()
-        elif self.mode is Mode.LAND:
-            plant.command(velocity=(0.0, 0.0, -_LAND_SPEED))
         elif self.mode is Mode.RETURN:
             way = plant.position * (-1.0, -1.0, 0.0)
             plant.command(velocity=way * min(1.0, _RETURN_SPEED / (math.hypot(*way) + 1e-9)))
         elif self.pilot_velocity.any():
-            self._holding = False
+            self._stop = None
             plant.command(velocity=self.pilot_velocity)
-        elif not self._holding:
-            self._holding = math.hypot(*plant.velocity) < 0.3
-            plant.command(plant.estimate()[0] if self._holding else None, _STILL)
+        elif self._stop is None or self._stop[1].left:
+            self._come_to_a_stop(dt)
+
+    def _come_to_a_stop(self, dt: float) -> None:
+        """Hold, Land and Position mode all slow down along a smooth position setpoint."""
+        if self._stop is None:
+            position, velocity, _ = self.plant.estimate()
+            self._stop = position, Slowdown(velocity, _STOPPING_ACCEL)
+        position, slowdown = self._stop
+        velocity, acceleration = slowdown.advance(dt)
+        position += velocity * dt
+        if self.mode is Mode.LAND:
+            position[2], velocity[2], acceleration[2] = math.nan, -_LAND_SPEED, 0.0
+        self.plant.command(position, velocity, acceleration)

@@ -86,9 +86,7 @@ class SimLink:
         """The loop's side: hand it everything that has arrived."""
         autopilot, time, active = self._autopilot, self._autopilot.time, self._faults.active
         while self._statuses and self._statuses[0][0] <= time:
-            status = self._statuses.popleft()[1]
-            self._heard_mode = status.mode
-            loop.on_status(now, status)
+            self._deliver_status(now, loop, *self._statuses.popleft())
         if time >= self._next_report and "link_loss" not in active:
             self._next_report = time + _REPORT_S
             loop.on_estimator(now, autopilot.estimator_valid)
@@ -101,7 +99,14 @@ class SimLink:
                 return
             self._next_burst = time + active["burst"].size
         while self._samples:
-            loop.on_odometry(now, self._samples.popleft())
+            self._deliver_sample(now, loop, self._samples.popleft())
+
+    def _deliver_status(self, now: float, loop: FlightLoop, due: float, status: Status) -> None:
+        self._heard_mode = status.mode
+        loop.on_status(now, status)
+
+    def _deliver_sample(self, now: float, loop: FlightLoop, sample: Odometry) -> None:
+        loop.on_odometry(now, sample)
 
     def _request(self, action: Callable[[], object]) -> None:
         active = self._faults.active

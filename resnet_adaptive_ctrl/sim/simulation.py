@@ -1,7 +1,7 @@
 """The flight loop and the simulated autopilot, stepped together."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -27,12 +27,12 @@ class Simulation:
         scenario: Scenario,
         seed: int = 0,
         observers: Sequence[Observer] = (),
-        link_type: type[SimLink] = SimLink,
+        make_link: Callable[..., SimLink] = SimLink,
     ) -> None:
         link_rng, target_rng, self._rng = (np.random.default_rng([seed, n]) for n in (1, 2, 3))
         self.autopilot = scenario.autopilot(seed)
         self.faults = Schedule(scenario.faults)
-        self.link = link_type(self.autopilot, scenario.link, self.faults, link_rng)
+        self.link = make_link(self.autopilot, scenario.link, self.faults, link_rng)
         self.loop = FlightLoop(settings, self.link, observers)
         motion = scenario.target_motion(seed)
         self.target = motion and TargetPlayer(motion, scenario.target, target_rng)
