@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ..control.controller import Controller
 from ..control.signals import NETWORK
 from ..numeric import Array
+from ..reference.plan import Envelope
 from .fence import Fence
 from .odometry import Sample
 from .settings import FlightSettings
@@ -68,10 +69,12 @@ class MotionMonitor:
 class LawMonitor:
     """What shows that the adaptive law is not coping."""
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, peaks: Envelope) -> None:
         self.healthy = True
         """Nothing is even near its threshold."""
         self._controller = controller
+        # Feedforward never cancels a quick path exactly, and what is left swings with the path.
+        self._path_swing = 0.3 * peaks.horizontal_accel, 0.3 * peaks.up_accel
         self._swings = (Swings(), Swings(), Swings())
         self._far, self._saturated = Lasting(), Lasting()
 
@@ -83,11 +86,12 @@ class LawMonitor:
     def check(
         self, error: float, correction: Sequence[float], dt: float, settings: FlightSettings
     ) -> str:
-        """`correction` is the command less the reference's acceleration."""
+        """`correction` is the command less its feedforward."""
         safety, limits, saturated = settings.safety, settings.limits, self._controller.saturated
         # Tight limits clip an oscillation, so the amplitude that counts shrinks with them.
-        level = min(safety.oscillation_accel, 0.6 * limits.horizontal_accel)
-        upright = min(safety.oscillation_accel, 0.3 * (limits.up_accel + limits.down_accel))
+        level, upright = (safety.oscillation_accel + swing for swing in self._path_swing)
+        level = min(level, 0.8 * limits.horizontal_accel)
+        upright = min(upright, 0.4 * (limits.up_accel + limits.down_accel))
         x, y, z = self._swings
         swings = max(
             x.add(correction[0], level, dt),

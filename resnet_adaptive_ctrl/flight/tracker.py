@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..control.controller import Controller
-from ..control.signals import Reference
+from ..control.signals import FEEDFORWARD, Reference
 from ..numeric import Array
 from ..reference.guide import Guide
 from .easing import Fade
@@ -31,7 +31,7 @@ class Tracker:
         self.trim = self._next_trim = controller.trim.copy()
         """The trim from at least half a second before anything looked wrong."""
         self._controller, self._guide = controller, guide
-        self._monitor = LawMonitor(controller)
+        self._monitor = LawMonitor(controller, guide.peaks)
         self._origin = np.array(guide.centre, dtype=float)
         self._healthy_for = 0.0
         offset = sample.position - hover
@@ -50,7 +50,7 @@ class Tracker:
             raise LawFailure(f"the control law failed: {error!r}") from error
         self.weight_norm = self._controller.weight_norm
         self.error = math.dist(rows[0].tolist(), sample.p)
-        correction = (command - rows[2]).tolist()
+        correction = (command - self._controller.terms[FEEDFORWARD]).tolist()
         self.diverged = self._monitor.diverged(self.weight_norm)
         if self.diverged:
             raise LawFailure("the network's weights diverged")

@@ -28,12 +28,13 @@ class Simulation:
         seed: int = 0,
         observers: Sequence[Observer] = (),
         make_link: Callable[..., SimLink] = SimLink,
+        loop_type: Callable[..., FlightLoop] = FlightLoop,
     ) -> None:
         link_rng, target_rng, self._rng = (np.random.default_rng([seed, n]) for n in (1, 2, 3))
         self.autopilot = scenario.autopilot(seed)
         self.faults = Schedule(scenario.faults)
         self.link = make_link(self.autopilot, scenario.link, self.faults, link_rng)
-        self.loop = FlightLoop(settings, self.link, observers)
+        self.loop = loop_type(settings, self.link, observers)
         motion = scenario.target_motion(seed)
         self.target = motion and TargetPlayer(motion, scenario.target, target_rng)
         self.started = math.inf

@@ -5,4 +5,4 @@ start: {position: [0, 0, 5], yaw_deg: 60}
 settings:
   flight: {finish: hold}
   limits: {speed: 3, horizontal_accel: 2.5}
-  safety: {strict: true, min_height: 2, fence_margin: 1.5}
+  safety: {strict: true, min_height: 2, fence_margin: 2.5}
