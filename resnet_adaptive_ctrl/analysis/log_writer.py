@@ -12,7 +12,7 @@ from typing import BinaryIO
 from mcap.writer import Writer
 
 from ..flight.record import Event, Level, Record
-from ..reference.plan import prepare
+from ..reference.plan import prepared
 from ..reference.settings import ReferenceSettings
 from ..schema import values
 from . import log_format as fmt
@@ -131,7 +131,7 @@ class LogWriter:
 
     def _metadata(self) -> dict[str, str]:
         try:
-            course = prepare(self._settings)
+            course = prepared(self._settings)
         except ValueError:  # the refusal is among the events
             course = None
         return {

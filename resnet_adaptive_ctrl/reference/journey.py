@@ -21,6 +21,7 @@ _FRACTIONS = np.linspace(0.0, 1.0, 65)
 _LONGER = 1.25
 _TRIES = 16
 _RAMP_SHARE = 0.8  # of a course that ends, at most, for each ramp's duration
+_HASTE = 0.7  # a ramp may be cut to this much of a gentle one
 _SLACK = 1.005  # a survey's samples miss the true peak by less than this
 
 
@@ -89,6 +90,7 @@ class Journey:
         longest = _RAMP_SHARE * self._course.end
         shortest = ramp_seconds(velocity, self._gentle)
         ramp, slowdown = _shortest(motion, shortest, self._envelope, longest)
+        slowdown = max(slowdown, _HASTE * shortest / longest)
         if slowdown > _SLACK:
             raise PlanError(
                 f"the {self._course.name} leaves no room to speed up and slow down within the "

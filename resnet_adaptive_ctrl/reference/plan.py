@@ -1,7 +1,9 @@
 """From settings to a guide."""
 
+import contextlib
 import functools
 import math
+import os
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,21 +21,31 @@ from .target import TargetFeed
 __all__ = ["Envelope", "Guide", "PlanError", "Stage", "path_seconds", "plan", "prepare"]
 
 _ROOM = 1.01  # advice leaves this much for speeding up and slowing down
+_versions: dict[str, tuple[int, int]] = {}  # of track files, when they were last prepared
 
 
 def prepare(settings: ReferenceSettings) -> Course | None:
-    """Do the slow part of planning, once. Raises `PlanError` for a bad file or bad waypoints.
+    """Do the slow part of planning. Raises `PlanError` for a bad file or bad waypoints.
 
-    A live target or a planner has no course.
+    It is done again only if a track file has changed. A live target or a planner has no course.
     """
+    if settings.path.kind == "track":
+        with contextlib.suppress(OSError):  # the reader says what is wrong
+            status = os.stat(os.path.expanduser(settings.path.track))
+            _versions[settings.path.track] = status.st_mtime_ns, status.st_size
+    return prepared(settings)
+
+
+def prepared(settings: ReferenceSettings) -> Course | None:
+    """The course as it was last prepared, so that a file edited in flight stalls no tick."""
     if settings.path.kind in ("target", "planner"):
         return None
-    return _course(settings.path)
+    return _course(settings.path, _versions.get(settings.path.track))
 
 
 def path_seconds(settings: ReferenceSettings) -> float:
     """The longest that the flight stays on its path."""
-    course = prepare(settings)
+    course = prepared(settings)
     end = course.end if course else math.inf
     return min(settings.path.seconds or (DEFAULT_SECONDS if math.isinf(end) else end), end)
 
@@ -51,7 +63,7 @@ def plan(
     if not np.isfinite([*start, *velocity, yaw]).all():
         raise PlanError("the start's position, velocity or heading is not finite")
     heading = Heading(settings.heading, yaw)
-    course = prepare(settings)
+    course = prepared(settings)
     if course is None:
         raise PlanError("no target has been heard")
     if (slowdown := envelope.slowdown(course.peaks)) > 1.0:
@@ -74,6 +86,11 @@ def _origin(path: PathSettings, course: Course, start: Array) -> Array:
 
 
 @functools.lru_cache(maxsize=4)
-def _course(path: PathSettings) -> Course:
+def _course(path: PathSettings, version: tuple[int, int] | None) -> Course:
+    """`version` tells a track file from what it was before an edit."""
+    if path.kind in ("waypoints", "track"):
+        from . import splines  # SciPy is slow to import
+
+        return splines.track(path) if path.kind == "track" else splines.waypoints(path)
     builders = {"eight": figures.eight, "circle": figures.circle, "hover": figures.hover}
     return builders[path.kind](path)
