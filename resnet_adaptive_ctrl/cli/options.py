@@ -1,0 +1,51 @@
+"""From the options that the flying commands share to settings and a scenario."""
+
+import dataclasses
+from argparse import Namespace
+from typing import Any
+
+import yaml
+
+from ..schema import SettingError, specs
+from ..settings import Settings, load_settings
+from ..settings_file import read_settings
+from ..sim.airframe import load_airframe
+from ..sim.scenario import DEFAULT_SCENARIO, Scenario, load_scenario
+
+
+def chosen_settings(arguments: Namespace) -> dict[str, Any]:
+    """What the user has set, by key. Options overrule `--set`, which overrules `--config`."""
+    chosen = read_settings(arguments.config) if arguments.config else {}
+    chosen.pop("use_sim_time", None)  # ROS 2's own
+    chosen.update(map(_assignment, arguments.set))
+    if arguments.track is not None:
+        chosen.update({"path.kind": "track", "path.track": arguments.track})
+    for key, option in (
+        ("path.seconds", "seconds"),
+        ("preset", "preset"),
+        ("network.file", "weights"),
+    ):
+        if (value := getattr(arguments, option, None)) is not None:
+            chosen[key] = value
+    return chosen
+
+
+def flight_of(
+    arguments: Namespace, chosen: dict[str, Any], source: str = "default"
+) -> tuple[Settings, Scenario]:
+    """The settings as they will be flown, on top of the preset or file `source`."""
+    scenario = load_scenario(arguments.scenario or DEFAULT_SCENARIO).yielding_to(chosen)
+    if arguments.airframe:
+        scenario = dataclasses.replace(scenario, airframe=load_airframe(arguments.airframe))
+    return scenario.applied_to(load_settings(source, chosen)), scenario
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    key, equals, value = (part.strip() for part in text.replace(":=", "=", 1).partition("="))
+    if not equals:
+        raise SettingError(f"--set takes KEY=VALUE, not {text!r}")
+    spec = specs(Settings).get(key)
+    try:
+        return key, value if spec and isinstance(spec.default, str) else yaml.safe_load(value)
+    except (yaml.YAMLError, RecursionError):
+        return key, value  # the schema says what it should have been
