@@ -153,7 +153,7 @@ px4_msgs/msg/VehicleControlMode:
     bool flag_control_rates_enabled, bool flag_control_allocation_enabled,
     bool flag_control_termination_enabled, uint8 source_id
 px4_msgs/msg/BatteryStatus:
-  hash: RIHS01_92fd1f3af4149312736945b5a3537b61e5268fca090d27abbb3b8ba243a5df8e
+  hash: RIHS01_6e223662be66b8bc7f04a210f1c38c23206062125588a6dd74189d4975d8b28f
   lines: >-
     uint32 MESSAGE_VERSION=0, uint64 timestamp, bool connected, float32 voltage_v,
     float32 current_a, float32 current_average_a, float32 discharged_mah, float32 remaining,

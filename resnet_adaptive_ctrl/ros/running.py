@@ -1,0 +1,79 @@
+"""Run the node so that a signal or an exception leaves the aircraft braking and in Hold."""
+
+import gc
+import signal
+import sys
+import threading
+import time
+import traceback
+
+from ..flight.record import Level
+from .node import ControllerNode
+from .port import FlightExecutor, ServiceExecutor
+
+_WAIT_S = 0.025  # just over a tick, so that odometry alone wakes the thread while it flows
+_WATCH_S = 0.012
+_HANDOVER_S = 15.0
+
+
+class Runner:
+    """Flies on the calling thread, which must be the main one, and serves on another."""
+
+    def __init__(self, controller: ControllerNode) -> None:
+        self._controller = controller
+        self._flight = FlightExecutor(controller.port.node)
+        self._services = ServiceExecutor(controller.port.node)
+        self._cause = ""  # why to stop
+        self._failed = False
+        self._over = False
+        self._watched = 0.0
+
+    def run(self) -> int:
+        """Return the exit status."""
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, self._on_signal)
+        sys.setswitchinterval(0.0005)  # the longest that another thread keeps a tick waiting
+        gc.collect()
+        gc.freeze()
+        server = threading.Thread(target=self._serve, name="services", daemon=True)
+        server.start()
+        controller = self._controller
+        while not self._cause and controller.exit_status is None:
+            self._turn()
+        with controller.port.lock:
+            controller.loop.shutdown(controller.port.now(), self._cause or "the node is exiting")
+        deadline = time.monotonic() + _HANDOVER_S
+        while not controller.loop.finished and time.monotonic() < deadline:
+            self._turn()
+        self._over = True
+        self._services.wake()
+        server.join(2.0)
+        controller.close()
+        return 1 if self._failed else controller.exit_status or 0
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        self._cause = self._cause or f"interrupted by {signal.Signals(number).name}"
+
+    def _turn(self) -> None:
+        port = self._controller.port
+        try:
+            self._flight.spin_once(_WAIT_S)
+        except Exception as error:
+            self._on_error(error)
+        with port.lock:  # even if every message fails, the watchdog goes on braking
+            if (now := port.now()) - self._watched >= _WATCH_S:
+                self._watched = now
+                self._controller.loop.watchdog(now)
+
+    def _serve(self) -> None:
+        while not self._over:
+            try:
+                self._services.spin_once()
+            except Exception as error:
+                self._on_error(error)
+
+    def _on_error(self, error: Exception) -> None:
+        if not self._failed:
+            self._failed = True
+            self._cause = self._cause or f"internal error, {error!r}"
+            self._controller.tell(Level.ERROR, "error", traceback.format_exc())

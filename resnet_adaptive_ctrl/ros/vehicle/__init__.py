@@ -1,0 +1,1 @@
+"""A simulated vehicle that stands where MAVROS or the XRCE agent stands."""

@@ -1,0 +1,111 @@
+"""The simulated aircraft, and the clock that waits for their controllers."""
+
+import dataclasses
+import time
+from typing import Any, cast
+
+from rclpy.executors import SingleThreadedExecutor
+from rosgraph_msgs.msg import Clock
+
+from ...flight.loop import FlightLoop
+from ...flight.messages import Mode
+from ...flight.settings import FlightSettings
+from ...schema import SettingError
+from ...sim.scenario import LinkModel, Scenario, load_scenario
+from ...sim.simulation import Simulation
+from ..frames import set_stamp
+from .face import Face, TargetPublisher
+from .settings import VehicleSettings
+
+_STEP_S = 0.02
+_DUE_S = 0.015  # a controller that streams has answered up to this long ago
+_GONE_S = 0.11  # and one that has not for this long has stopped
+_PATIENCE_S = 0.4  # of wall time, for each step
+_FAULTS_OF_THE_LOOP = {"hold", "land", "shutdown", "stall"}
+
+
+class World:
+    def __init__(self, node: Any, settings: VehicleSettings) -> None:
+        scenario = load_scenario(settings.scenario)
+        if kinds := _FAULTS_OF_THE_LOOP & {fault.kind for fault in scenario.faults}:
+            raise SettingError(f"the fault {min(kinds)} exists only in `resnet-ctrl fly`")
+        self._speed = settings.speed
+        self._clock = node.create_publisher(Clock, "/clock", 10)
+        self._faces = [
+            _aircraft(node, settings, scenario, number, name.strip(" /"))
+            for number, name in enumerate(settings.aircraft.split(","))
+        ]
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(node)
+        self._time = 0.0
+        self._running = True
+
+    def stop(self) -> None:
+        self._running = False
+
+    def run(self) -> None:
+        """Time begins once somebody listens, and goes on until `stop`."""
+        while self._running and not any(face.heard for face in self._faces):
+            self._executor.spin_once(0.05)
+        while self._running:
+            began = time.monotonic()
+            self._step()
+            self._listen_until(began + _STEP_S / self._pace(), began + _PATIENCE_S)
+
+    def _step(self) -> None:
+        self._time += _STEP_S
+        clock = Clock()
+        set_stamp(clock.clock, self._time)
+        self._clock.publish(clock)  # first, so that no message comes from the future
+        for face in self._faces:
+            while face.simulation.autopilot.time < self._time - 1e-4:
+                face.simulation.step()
+
+    def _pace(self) -> float:
+        """No faster than real time while a controller may be about to start."""
+        busy = (
+            self._time - face.answered < _GONE_S or face.simulation.autopilot.mode is Mode.LAND
+            for face in self._faces
+        )
+        return self._speed if all(busy) else min(self._speed, 1.0)
+
+    def _listen_until(self, earliest: float, latest: float) -> None:
+        while True:
+            awaited = any(_DUE_S < self._time - face.answered < _GONE_S for face in self._faces)
+            left = (latest if awaited else earliest) - time.monotonic()
+            self._executor.spin_once(max(left, 0.0))
+            if left <= 0.0:
+                return
+
+
+def _aircraft(
+    node: Any, settings: VehicleSettings, scenario: Scenario, number: int, name: str
+) -> Face:
+    namespace = f"{name}/" if name else ""
+    face: Face
+    if settings.link == "mavros":
+        from .mavros_face import MavrosFace
+
+        face, status_hz = MavrosFace(node, namespace), scenario.link.status_hz
+    else:
+        from .px4_face import Px4Face
+
+        face, status_hz = Px4Face(node, namespace), 2.0
+    east, north, height = scenario.start.position
+    place = (east, north - number * settings.spacing, height)
+    odometry_hz = min(scenario.airframe.odometry_hz, 1.0 / _STEP_S)
+    scenario = dataclasses.replace(
+        scenario,
+        start=dataclasses.replace(scenario.start, position=place),
+        link=LinkModel(settings.link, status_hz, scenario.link.latency_s),
+        # One sample for each step of the clock, unless the airframe's link is slower.
+        airframe=dataclasses.replace(scenario.airframe, jitter_s=0.0, odometry_hz=odometry_hz),
+    )
+    face.settings = FlightSettings()
+    if scenario.target.path != "none":
+        topic = namespace + settings.target_topic
+        face.target = TargetPublisher(node, topic, scenario.target.reports_velocity)
+    face.simulation = Simulation(
+        face.settings, scenario, settings.seed + number, loop_type=lambda *_: cast(FlightLoop, face)
+    )
+    return face
