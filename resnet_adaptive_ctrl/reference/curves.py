@@ -43,6 +43,15 @@ class Monomials:
         return self._factors * np.asarray(time)[..., None, None] ** self._powers
 
 
+_QUARTIC = Monomials(4)
+_FACTORIALS = np.array([math.factorial(n) for n in ORDERS], float)
+
+
+def taylor(dt: float) -> Array:
+    """The matrix that takes position, ... snap to their values `dt` later."""
+    return _QUARTIC(dt) / _FACTORIALS
+
+
 class Piecewise:
     """Polynomials between `breaks`, with ascending `coefficients` shaped (pieces, terms, 3)."""
 

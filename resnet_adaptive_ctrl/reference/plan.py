@@ -20,6 +20,7 @@ from .target import TargetFeed
 
 __all__ = ["Envelope", "Guide", "PlanError", "Stage", "path_seconds", "plan", "prepare"]
 
+_LIVE = ("target", "planner")
 _ROOM = 1.01  # advice leaves this much for speeding up and slowing down
 _versions: dict[str, tuple[int, int]] = {}  # of track files, when they were last prepared
 
@@ -29,7 +30,11 @@ def prepare(settings: ReferenceSettings) -> Course | None:
 
     It is done again only if a track file has changed. A live target or a planner has no course.
     """
-    if settings.path.kind == "track":
+    if settings.path.kind in _LIVE:
+        from .live import warm_up  # numba is slow to import
+
+        warm_up()
+    elif settings.path.kind == "track":
         with contextlib.suppress(OSError):  # the reader says what is wrong
             status = os.stat(os.path.expanduser(settings.path.track))
             _versions[settings.path.track] = status.st_mtime_ns, status.st_size
@@ -38,7 +43,7 @@ def prepare(settings: ReferenceSettings) -> Course | None:
 
 def prepared(settings: ReferenceSettings) -> Course | None:
     """The course as it was last prepared, so that a file edited in flight stalls no tick."""
-    if settings.path.kind in ("target", "planner"):
+    if settings.path.kind in _LIVE:
         return None
     return _course(settings.path, _versions.get(settings.path.track))
 
@@ -65,7 +70,10 @@ def plan(
     heading = Heading(settings.heading, yaw)
     course = prepared(settings)
     if course is None:
-        raise PlanError("no target has been heard")
+        from .live import LiveGuide
+
+        feed, seconds = target or TargetFeed(settings), path_seconds(settings)
+        return LiveGuide(settings.target, feed, envelope, start, velocity, heading, seconds)
     if (slowdown := envelope.slowdown(course.peaks)) > 1.0:
         raise PlanError(
             f"the {course.name} needs {envelope.excess(course.peaks)}; "

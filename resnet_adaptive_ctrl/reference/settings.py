@@ -77,12 +77,16 @@ class TargetSettings:
     )
     frame: str = setting("map", "frame_id of the local frame; any other is refused.")
     timeout_s: float = setting(1.0, "Silence after which the target is lost, s.", 0.1, 10.0)
-    jump: float = setting(2.0, "A sample this far from the prediction is a jump, m.", 0.1, 100.0)
+    jump: float = setting(1.0, "A step this large, beyond the noise, is a jump, m.", 0.1, 100.0)
     latency_s: float = setting(0.0, "Lateness that the samples' stamps do not show, s.", 0.0, 1.0)
     estimator: str = setting(
         "adaptive",
         "Mix motion models by likelihood, or use one constant-velocity Kalman filter.",
         choices=("adaptive", "constant_velocity"),
+    )
+    bandwidth: float = setting(5.0, "Of the constant-velocity filter, rad/s.", 0.1, 50.0)
+    command_rate: float = setting(
+        8.0, "Follow less tightly rather than exceed about this RMS command rate, m/s³.", 0.5, 50.0
     )
 
 

@@ -19,7 +19,12 @@ _NAMES = {
 }
 _SECONDS = {
     **dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0),
-    "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ns": 1e-9, "min": 60.0,
+    "ms": 1e-3,
+    "us": 1e-6,
+    "µs": 1e-6,
+    "μs": 1e-6,
+    "ns": 1e-9,
+    "min": 60.0,
 }
 METRES = {**dict.fromkeys(("m", "metres", "meters"), 1.0), "cm": 0.01, "mm": 1e-3, "ft": 0.3048}
 
