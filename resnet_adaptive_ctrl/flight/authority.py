@@ -36,11 +36,13 @@ class Authority:
         self.armed = status.armed
         self.wanted: Mode | None = None
         """The mode to hand over to."""
-        self.last_sent = now
+        self.last_sent = math.inf
+        self.resumed = -math.inf
+        """When the loop last came back from a pause of its own."""
         self._link, self._stall_s, self._timer = link, stall_s, timer
-        self._began = self._awake = self._trusted_from = now
+        self._began, self._awake, self._trusted_from = math.inf, now, now
         self._woke = timer() if timer else 0.0
-        self._mode_before = status.mode
+        self._mode_before = status.mode_name
         self._asked: dict[Mode | None, float] = {}  # None stands for arming
         self._deadline, self._awaited = math.inf, ""
 
@@ -58,13 +60,18 @@ class Authority:
         if self._timer:
             self._woke = self._timer()
         if now - self._awake > _HICCUP_S:  # what is read next may have waited in a queue
-            self._trusted_from = now + _HICCUP_S
+            self.resumed = now
+            self.distrust(now)
         self._awake = now
         self._check_stall(now)
         if now > self._deadline:
             if self.wanted is not Mode.LAND:
                 raise ControlLost(f"the autopilot did not confirm {self._awaited}")
             self.hand_over(now, Mode.HOLD)
+
+    def distrust(self, now: float) -> None:
+        """Answer none of the statuses that come with this one: they may be old."""
+        self._trusted_from = now + _HICCUP_S
 
     def _check_stall(self, now: float) -> None:
         """A stream that returns after PX4 has given it up would take Offboard back unasked."""
@@ -74,7 +81,7 @@ class Authority:
 
     def send(self, now: float, setpoint: Setpoint) -> None:
         self._check_stall(now)
-        self.last_sent = now
+        self.last_sent, self._began = now, min(self._began, now)
         self._link.send(setpoint)
 
     def hand_over(self, now: float, mode: Mode) -> None:
@@ -90,10 +97,10 @@ class Authority:
             return True
         if self.armed and not status.armed:
             raise ControlLost("the aircraft was disarmed")
-        unchanged = not self.offboard and status.mode is self._mode_before
+        unchanged = not self.offboard and status.mode_name == self._mode_before
         if status.mode is not Mode.OFFBOARD and not unchanged:
             who = "a failsafe" if status.failsafe else "the pilot or a ground station"
-            raise ControlLost(f"{who} selected {status.mode.value}")
+            raise ControlLost(f"{who} selected {status.mode_name}")
         waiting = not self.in_control
         self.armed, self.offboard = status.armed, status.mode is Mode.OFFBOARD
         if waiting and self.in_control and not self.wanted:

@@ -1,11 +1,15 @@
 """Decide whether new settings may replace those in force."""
 
+from typing import cast
+
 from ..control.margins import check_margin
 from ..control.settings import ControlSettings
 from ..reference.guide import Guide
 from ..schema import SettingError, Value, specs, values
 from .route import envelope
 from .settings import FlightSettings
+
+_LAW = specs(cast(type, ControlSettings))
 
 
 def changed(old: FlightSettings, new: FlightSettings) -> dict[str, Value]:
@@ -16,8 +20,7 @@ def changed(old: FlightSettings, new: FlightSettings) -> dict[str, Value]:
 
 def needs_new_controller(keys: dict[str, Value]) -> bool:
     """Whether a setting of the law changed that a running controller cannot take up."""
-    kind: type = ControlSettings
-    return any(key in keys and not spec.live for key, spec in specs(kind).items())
+    return any(key in _LAW and not _LAW[key].live for key in keys)
 
 
 def check_in_flight(settings: FlightSettings, keys: dict[str, Value], guide: Guide) -> None:
@@ -30,4 +33,5 @@ def check_in_flight(settings: FlightSettings, keys: dict[str, Value], guide: Gui
     allowed = envelope(settings.limits)
     if any(key.startswith("limits.") for key in keys) and allowed.slowdown(guide.peaks) > 1.0001:
         raise SettingError(f"the path being flown needs {allowed.excess(guide.peaks)}")
-    check_margin(settings)
+    if keys.keys() & _LAW.keys():
+        check_margin(settings)

@@ -15,11 +15,14 @@ from .record import Level, Phase
 from .reporter import Reporter
 from .settings import FlightSettings
 from .steering import Steering, Trouble
+from .timing import LONGEST_STEP_S
 from .vehicle import STATUS_TIMEOUT_S, Vehicle
 
 # Zero velocity stops sooner than Hold does, but only Hold keeps the position against wind.
 _SHORTEST_BRAKE_S, _LONGEST_BRAKE_S, _BRAKE_S_PER_SPEED = 0.2, 2.0, 0.35
 _KEEP_ALIVE_S = 0.03
+_CATCH_UP_S = 0.03  # after a pause of our own, what seems missing may be waiting in a queue
+_OVERDUE_PERIODS = 2.0
 
 
 class Flight:
@@ -36,8 +39,8 @@ class Flight:
     ) -> None:
         self.settings, self.authority, self.steering = settings, authority, steering
         self.phase, self.cause = Phase.IDLE, ""
-        self.command: Array | None = None
-        """The acceleration that the latest tick sent, if it sent one alone."""
+        self.flown: tuple[Array, Array] | None = None
+        """The latest tick's reference and command, if it was under acceleration control."""
         self._vehicle, self._reporter = vehicle, reporter
         self._finish: Mode | None = None  # overrides `flight.finish`
         self._braked = math.inf
@@ -49,9 +52,11 @@ class Flight:
 
     def tick(self, now: float, sample: Sample, dt: float, jump: Jump | None) -> None:
         """Send the setpoint for this sample."""
-        self.command = None
+        self.flown = None
         if jump:
             self._on_jump(now, jump)
+        if self.phase > Phase.TAKEOFF and (gap := now - self.authority.last_sent) > LONGEST_STEP_S:
+            self.brake(now, f"the flight loop paused for {gap:.2f} s")
         if self.phase < Phase.BRAKING:
             try:
                 setpoint = self._steer(now, sample, dt)
@@ -60,7 +65,8 @@ class Flight:
         if self.phase >= Phase.BRAKING:
             setpoint = self._standstill()
         self.authority.send(now, setpoint)
-        self.command = setpoint.acceleration if self.phase > Phase.TAKEOFF else None
+        if (reference := self.steering.reference) is not None and setpoint.acceleration is not None:
+            self.flown = reference, setpoint.acceleration
 
     def _steer(self, now: float, sample: Sample, dt: float) -> Setpoint:
         steering, authority = self.steering, self.authority
@@ -68,9 +74,9 @@ class Flight:
             now, sample, dt, self.settings, authority.expected, authority.in_control
         )
         if steering.phase is not self.phase:
-            if steering.failure:
+            if steering.phase is Phase.FALLBACK:
                 self._blame(now, steering.failure, "falling back to the plain law")
-            elif steering.route.guide.reason:
+            elif steering.route.guide.reason and not self.cause:
                 self._blame(now, steering.route.guide.reason, "stopping", Level.WARNING)
             self._enter(now, steering.phase)
             if self.phase is Phase.HANDOVER:
@@ -86,6 +92,14 @@ class Flight:
 
     def watch(self, now: float) -> None:
         """Look for what has failed to arrive, and keep braking while odometry is absent."""
+        if now - self.authority.resumed > _CATCH_UP_S:
+            self._check_streams(now)
+        if self.phase is Phase.BRAKING and now > self._braked:
+            self._hand_over(now)
+        if self.phase >= Phase.BRAKING and now - self.authority.last_sent > _KEEP_ALIVE_S:
+            self.authority.send(now, self._standstill())
+
+    def _check_streams(self, now: float) -> None:
         vehicle = self._vehicle
         if now - vehicle.heard > vehicle.silence_limit():
             raise ControlLost("the link to the autopilot was lost")
@@ -93,12 +107,11 @@ class Flight:
             self.brake(now, f"the odometry is {vehicle.odometry.defect}")
         if now - vehicle.statuses.last > STATUS_TIMEOUT_S:
             self.brake(now, "the autopilot's status stopped coming")
-        if self.phase is Phase.BRAKING and now > self._braked:
-            self._hand_over(now)
-        if self.phase >= Phase.BRAKING and now - self.authority.last_sent > _KEEP_ALIVE_S:
-            self.authority.send(now, self._standstill())
 
     def on_status(self, now: float, status: Status) -> None:
+        statuses = self._vehicle.statuses
+        if statuses.last_gap * statuses.rate > _OVERDUE_PERIODS:  # the link may have held it back
+            self.authority.distrust(now)
         if not self.authority.on_status(now, status):
             return
         if status.mode is Mode.LAND:
@@ -115,7 +128,7 @@ class Flight:
         elif not status.armed or (vehicle.on_ground.get(now) and not vehicle.clear_of_ground):
             self._end(now)
         elif status.mode is not Mode.LAND:
-            self.release(now, f"the landing was interrupted by {status.mode.value}")
+            self.release(now, f"the landing was interrupted by {status.mode_name}")
 
     def stop(self, now: float, cause: str, finish: Mode | None, level: Level) -> None:
         """End the flight early but smoothly, in `finish` or else in `flight.finish`."""

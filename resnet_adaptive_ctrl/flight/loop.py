@@ -3,12 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 
-import numpy as np
-
 from ..control.laws import build_controller
 from ..control.margins import check_margin
-from ..control.signals import TERM_COUNT
-from ..numeric import Array
 from ..reference.plan import Guide, PlanError, prepare
 from ..reference.target import TargetFeed
 from ..schema import SettingError
@@ -18,17 +14,14 @@ from .fence import Fence
 from .flight import Flight
 from .messages import Link, Mode, Odometry, Reply, Status
 from .monitors import Lasting
-from .odometry import Sample
-from .record import Level, Observer, Phase, Record
-from .reporter import Reporter
+from .record import Level, Observer, Phase
+from .reporter import Reporter, tick_record
 from .settings import FlightSettings
 from .steering import Steering
 from .vehicle import Report, Vehicle
 
 STALL_S = 0.5
 _OVERRUNS = 5
-_NO_VECTOR, _NO_REFERENCE = np.full(3, math.nan), np.full((5, 3), math.nan)
-_NO_TERMS = np.full((TERM_COUNT, 3), math.nan)
 
 
 class FlightLoop:
@@ -127,13 +120,15 @@ class FlightLoop:
         if self._overruns.add(spent > self.settings.safety.tick_budget_s, 1.0) >= _OVERRUNS:
             self._overruns.seconds = 0.0
             self._act(now, Flight.fall_back, f"ticks overrun, taking {1e3 * spent:.0f} ms")
-        self._reporter.record(self._record(now, sample, spent))
+        flown = flight.flown if (flight := self._streaming) else None
+        self._reporter.record(tick_record(now, self.phase, sample, flown, self.controller, spent))
 
     def on_status(self, now: float, status: Status) -> None:
         vehicle = self.vehicle
         vehicle.status, vehicle.heard = status, now
         vehicle.statuses.note(now)
-        self._act(now, Flight.on_status, status)
+        if not self._act(now, Flight.on_status, status):
+            vehicle.note_ground(now)
 
     def on_estimator(self, now: float, valid: bool) -> None:
         self.vehicle.estimator_valid.set(now, valid)
@@ -166,9 +161,6 @@ class FlightLoop:
     # Commands
 
     def start(self, now: float) -> Reply:
-        if self._streaming or self._shutting_down:
-            busy = "shutting down" if self._shutting_down else "a flight is under way"
-            return Reply(False, busy)
         refusals, steering = self._preflight(now)
         if refusals or steering is None:
             self._reporter.event(now, Level.WARNING, "refusal", "; ".join(refusals))
@@ -213,11 +205,12 @@ class FlightLoop:
             else:
                 check_margin(settings)
                 prepare(settings)
+                refusals = list(preflight.check_law(settings, self._timer))
                 if changes.needs_new_controller(keys):
                     self.controller = build_controller(settings)
                 if any(key.startswith(("target.", "path.kind")) for key in keys):
                     self.target = TargetFeed(settings)
-                self._law_refusals = list(preflight.check_law(settings, self._timer))
+                self._law_refusals = refusals
         except (SettingError, PlanError) as error:
             return Reply(False, str(error))
         self.settings = settings
@@ -256,6 +249,8 @@ class FlightLoop:
         return True
 
     def _preflight(self, now: float) -> tuple[list[str], Steering | None]:
+        if self._streaming or self._shutting_down:
+            return ["shutting down" if self._shutting_down else "a flight is under way"], None
         settings, vehicle = self.settings, self.vehicle
         found = [*self._law_refusals, *preflight.check_vehicle(now, vehicle, self._link, settings)]
         if settings.safety.strict:
@@ -264,32 +259,9 @@ class FlightLoop:
         if sample is None or airborne is None:
             return found, None
         try:
-            return found, Steering(
-                settings, self.controller, vehicle, self.target, sample, airborne
-            )
+            steering = Steering(settings, self.controller, vehicle, self.target, sample, airborne)
         except PlanError as error:
             return [*found, str(error)], None
-
-    def _record(self, now: float, sample: Sample, spent: float) -> Record:
-        controller, flight = self.controller, self._streaming
-        reference, terms, saturated = _NO_REFERENCE, _NO_TERMS, False
-        command: Array = _NO_VECTOR
-        if flight and flight.command is not None and flight.steering.reference is not None:
-            reference, command = flight.steering.reference, flight.command
-            if flight.phase is not Phase.FALLBACK:
-                terms, saturated = controller.terms.copy(), controller.saturated
-        return Record(
-            now,
-            self.phase,
-            sample.position,
-            sample.velocity,
-            sample.attitude,
-            reference,
-            command,
-            terms,
-            controller.weight_norm,
-            controller.lag,
-            controller.lift_gain,
-            saturated,
-            spent,
-        )
+        if steering.route.guide.live and (problem := self.target.problem(now)):
+            found.append(problem)
+        return found, steering

@@ -34,6 +34,11 @@ class Status(NamedTuple):
     armed: bool
     mode: Mode
     failsafe: bool = False
+    name: str = ""  # the autopilot's own word for the mode, which tells apart those in `OTHER`
+
+    @property
+    def mode_name(self) -> str:
+        return self.name if self.name and self.mode is Mode.OTHER else self.mode.value
 
 
 class Setpoint(NamedTuple):

@@ -17,6 +17,7 @@ _AT_REST = 1e-4  # m/s; a noiseless estimate may repeat itself only below this
 _SPEED_JUMP, _MAX_ACCEL = 0.8, 12.0
 _YAW_JUMP, _MAX_YAW_RATE = 0.25, 4.0
 _NOISE_FACTOR = 6.0
+_BLIND_S = 0.5  # across a longer gap, motion cannot be told from a jump
 
 
 class Sample(NamedTuple):
@@ -78,7 +79,9 @@ class OdometryIntake:
             waited = now - self.arrivals.last
             dt = self._clock.step(stamp - self._stamp, waited)
             longest = max(dt, waited, self._clock.period) + 0.05
-            self.jump = self._find_jump(last, sample, dt, longest, resets != self._resets, safety)
+            if waited < _BLIND_S:
+                announced = resets != self._resets
+                self.jump = self._find_jump(last, sample, dt, longest, announced, safety)
         self.latest, self._stamp, self._resets, self.defect = sample, stamp, resets, "stale"
         self.arrivals.note(now)
         return self._clock.tick() if self.jump or self._clock.due else None

@@ -79,15 +79,15 @@ def _check_odometry(
             f"odometry on {source} comes at {arrivals.rate:.0f} Hz, below "
             f"{safety.min_odometry_hz:g} Hz; raise the stream's rate or the link's bandwidth"
         )
-    elif age > safety.odometry_timeout_s:
-        yield f"odometry on {source} is {age:.1f} s old; check the link"
-    elif len(arrivals) < _SAMPLES_NEEDED:
-        yield f"odometry on {source} has only just begun; wait a moment"
     elif arrivals.longest_gap > safety.odometry_timeout_s:
         yield (
             f"odometry on {source} has gaps of {arrivals.longest_gap:.2f} s; check the link's "
             "bandwidth and this computer's load"
         )
+    elif age > safety.odometry_timeout_s:
+        yield f"odometry on {source} is {age:.1f} s old; check the link"
+    elif len(arrivals) < _SAMPLES_NEEDED:
+        yield f"odometry on {source} has only just begun; wait a moment"
 
 
 def _check_place(

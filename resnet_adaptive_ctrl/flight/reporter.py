@@ -3,7 +3,44 @@
 import math
 from collections.abc import Sequence
 
-from .record import Event, Level, Observer, Record
+import numpy as np
+
+from ..control.controller import Controller
+from ..control.signals import TERM_COUNT
+from ..numeric import Array
+from .odometry import Sample
+from .record import Event, Level, Observer, Phase, Record
+
+_NOT_FLOWN = np.full((5, 3), math.nan), np.full(3, math.nan)
+_NO_TERMS = np.full((TERM_COUNT, 3), math.nan)
+
+
+def tick_record(
+    now: float,
+    phase: Phase,
+    sample: Sample,
+    flown: tuple[Array, Array] | None,
+    controller: Controller,
+    spent: float,
+) -> Record:
+    """`flown` is the reference and the command, under acceleration control."""
+    reference, command = flown or _NOT_FLOWN
+    by_law = flown is not None and phase is not Phase.FALLBACK
+    return Record(
+        now,
+        phase,
+        sample.position,
+        sample.velocity,
+        sample.attitude,
+        reference,
+        command,
+        controller.terms.copy() if by_law else _NO_TERMS,
+        controller.weight_norm,
+        controller.lag,
+        controller.lift_gain,
+        by_law and controller.saturated,
+        spent,
+    )
 
 
 class Reporter:

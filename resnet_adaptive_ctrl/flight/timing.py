@@ -5,7 +5,8 @@ import math
 from collections import deque
 
 TICK_S = 0.02
-_SHORTEST_S, _LONGEST_S = 0.001, 0.2
+LONGEST_STEP_S = 0.2
+_SHORTEST_S = 0.001
 
 
 class Arrivals:
@@ -13,10 +14,11 @@ class Arrivals:
 
     def __init__(self, count: int) -> None:
         self.last = -math.inf
+        self.last_gap = math.inf
         self._times: deque[float] = deque(maxlen=count)
 
     def note(self, now: float) -> None:
-        self.last = now
+        self.last, self.last_gap = now, now - self.last
         self._times.append(now)
 
     def __len__(self) -> int:
@@ -46,7 +48,7 @@ class SampleClock:
         Stamps survive bursts and a slow simulator; arrivals survive a stepped or paused clock.
         """
         plausible = 0.0 < by_stamp <= max(by_arrival, self.period) + TICK_S
-        dt = min(max(by_stamp if plausible else by_arrival, 0.0), _LONGEST_S)
+        dt = min(max(by_stamp if plausible else by_arrival, 0.0), LONGEST_STEP_S)
         self.period += 0.05 * (dt - self.period)
         self._credit += dt
         self._since_tick += dt
@@ -62,4 +64,4 @@ class SampleClock:
         # The leak pulls the ticks onto the samples; the cap keeps a gap from being caught up on.
         self._credit = min(max(0.98 * (self._credit - TICK_S), -TICK_S), 0.5 * TICK_S)
         dt, self._since_tick = self._since_tick, 0.0
-        return min(max(dt, _SHORTEST_S), _LONGEST_S)
+        return min(max(dt, _SHORTEST_S), LONGEST_STEP_S)

@@ -86,7 +86,10 @@ class Autopilot:
 
     def receive(self, setpoint: Setpoint | None, sign_of_life: bool = True) -> None:
         """Take a setpoint; None is the sign of life alone."""
-        if sign_of_life:
+        needs_estimate = setpoint and not (setpoint.position is setpoint.velocity is None)
+        if needs_estimate and not self.estimator_valid:
+            self._life = -math.inf  # from PX4 1.16, only acceleration is flown without one
+        elif sign_of_life:
             self._life = self.time
             if self.failsafe and self._selected is Mode.OFFBOARD:
                 self._switch(Mode.OFFBOARD)  # unasked, as PX4 does

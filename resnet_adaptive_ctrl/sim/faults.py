@@ -1,5 +1,6 @@
 """What can be made to go wrong in a simulated flight."""
 
+import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -48,9 +49,14 @@ class Schedule:
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.active: dict[str, Fault] = {}
         """The faults that have begun and not ended, by kind."""
-        self._waiting = sorted(faults, key=lambda fault: -fault.at)
+        self._waiting: list[Fault] = []
         self._running: list[Fault] = []
         self._time = 0.0
+        for fault in faults:
+            self.add(fault)
+
+    def add(self, fault: Fault) -> None:
+        bisect.insort(self._waiting, fault, key=lambda fault: -fault.at)
 
     def age(self, kind: str) -> float:
         """How long an active fault has lasted."""

@@ -120,6 +120,8 @@ def _read(path: Path) -> Scenario:
         faults = keys.pop("faults", [])
         if not isinstance(faults, list) or not all(isinstance(f, Mapping) for f in faults):
             raise SettingError("faults must be a list such as [{kind: dropout, at: 20}]")
+        if any("kind" not in fault for fault in faults):
+            raise SettingError("each fault needs a kind")
         wanted = {
             key.removeprefix("settings."): keys.pop(key)
             for key in list(keys)
@@ -127,7 +129,8 @@ def _read(path: Path) -> Scenario:
         }
         updated(FlightSettings(), wanted)  # names a wrong key now
         base = str(keys.pop("airframe", None) or keys.pop("airframe.base", "x500"))
-        airframe = load_airframe(base if base.lower() in AIRFRAMES else path.parent / base)
+        file = path.parent / Path(base).expanduser()
+        airframe = load_airframe(base if base.lower() in AIRFRAMES else file)
         if isinstance(wind := keys.get("wind.file"), str) and wind:
             keys["wind.file"] = str(path.parent / Path(wind).expanduser())
         world = updated(World(airframe), keys)
