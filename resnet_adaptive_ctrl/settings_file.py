@@ -49,15 +49,16 @@ def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def _for_our_node(flat: dict[str, Any]) -> dict[str, Any]:
-    """Keep the sections for every node and for ours; a file's only section is taken as ours."""
+    """Keep the sections for every node and for ours; a lone other one, MAVROS's apart, is ours."""
     sections: dict[str, dict[str, Any]] = {}
     for key, value in flat.items():
         node, marker, name = key.partition(_ROS_KEY)
         sections.setdefault(node if marker else "", {})[name if marker else key] = value
     if "" in sections and len(sections) > 1:
         raise SettingError(f"{next(iter(sections['']))} stands outside ros__parameters")
-    general = [node for node in sections if node.endswith("*")]
-    named = [node for node in sections if node not in general]
+    nodes = [node for node in sections if "mavros" not in node]
+    general = [node for node in nodes if node.endswith("*")]
+    named = [node for node in nodes if node not in general]
     ours = [node for node in named if node.endswith(NODE_NAME)] or named
     if len(ours) > 1:
         raise SettingError(f"has sections for several nodes ({', '.join(ours)}); keep one")
