@@ -4,6 +4,7 @@ import math
 import struct
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..flight.record import Event, Level, Phase, Record
 
@@ -37,6 +38,8 @@ TICK = np.dtype(
         ("saturated", "?"),
     ]
 )
+
+Ticks = NDArray[np.void]
 
 _LITTLE_ENDIAN = b"\x00\x01\x00\x00"
 _HEAD = struct.Struct("<4siId")

@@ -11,7 +11,6 @@ import numpy as np
 from mcap.exceptions import McapError
 from mcap.records import Channel, Message, Metadata, Schema
 from mcap.stream_reader import StreamReader
-from numpy.typing import NDArray
 from zstandard import ZstdError
 
 from ..flight.record import Event
@@ -30,7 +29,7 @@ class FlightLog:
     """`ticks` has the fields of msg/Telemetry.msg. `settings` are those of the start, by key."""
 
     path: Path
-    ticks: NDArray[np.void]
+    ticks: fmt.Ticks
     events: list[Event]
     settings: dict[str, Any]
     notes: dict[str, str]

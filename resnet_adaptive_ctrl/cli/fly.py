@@ -57,6 +57,7 @@ def run(arguments: Namespace) -> int:
         "target_rms_error_m": outcome.target_rms_error,
         "command_rate_m_s3": outcome.command_rate,
         "log": log.path,
+        "log_error": log.error,
     }
     lines = [
         f"{settings.preset} in scenario {scenario.name}, built-in simulator: "
@@ -66,9 +67,12 @@ def run(arguments: Namespace) -> int:
     ]
     if not math.isnan(outcome.target_rms_error):
         lines.append(f"RMS error against the true target {outcome.target_rms_error:.3f} m")
-    if log.error:
-        print(log.error, file=sys.stderr)
-    lines.append(f"Log: {log.path}")
+    lines.append(log.error or f"Log: {log.path}")
+    if not (log.error or arguments.no_report):
+        from ..analysis.report import write_report  # flying needs no plotting library
+
+        result["report"], (flight,) = write_report([log.path], log.path.with_suffix(".html"))
+        lines += [*flight.verdict.findings, f"Report: {result['report']}"]
     print_result(arguments.json, result, lines)
     if arguments.save_weights and outcome.completed:
         save_weights(arguments.save_weights, outcome.controller.snapshot())

@@ -16,7 +16,6 @@ from ..sim.scenario import DEFAULT_SCENARIO, Scenario, load_scenario
 def chosen_settings(arguments: Namespace) -> dict[str, Any]:
     """What the user has set, by key. Options overrule `--set`, which overrules `--config`."""
     chosen = read_settings(arguments.config) if arguments.config else {}
-    chosen.pop("use_sim_time", None)  # ROS 2's own
     chosen.update(map(_assignment, arguments.set))
     if arguments.track is not None:
         chosen.update({"path.kind": "track", "path.track": arguments.track})
@@ -30,14 +29,13 @@ def chosen_settings(arguments: Namespace) -> dict[str, Any]:
     return chosen
 
 
-def flight_of(
-    arguments: Namespace, chosen: dict[str, Any], source: str = "default"
-) -> tuple[Settings, Scenario]:
-    """The settings as they will be flown, on top of the preset or file `source`."""
+def flight_of(arguments: Namespace, chosen: dict[str, Any]) -> tuple[Settings, Scenario]:
+    """The settings as they will be flown, and the scenario."""
+    chosen = {key: value for key, value in chosen.items() if key != "use_sim_time"}  # ROS 2's own
     scenario = load_scenario(arguments.scenario or DEFAULT_SCENARIO).yielding_to(chosen)
     if arguments.airframe:
         scenario = dataclasses.replace(scenario, airframe=load_airframe(arguments.airframe))
-    return scenario.applied_to(load_settings(source, chosen)), scenario
+    return scenario.applied_to(load_settings(overrides=chosen)), scenario
 
 
 def _assignment(text: str) -> tuple[str, Any]:

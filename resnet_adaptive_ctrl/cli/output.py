@@ -3,12 +3,20 @@
 import json
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 
 def print_result(as_json: bool, result: Mapping[str, Any], lines: list[str]) -> None:
     """Print `result` for a program or `lines` for a person."""
     print(json.dumps(_plain(result), indent=2) if as_json else "\n".join(lines))
+
+
+def output_path(out: Path | None, source: Path, suffix: str) -> Path:
+    """`out` if it names such a file; else a file named after `source`, in `out` or beside it."""
+    if out and out.suffix.lower() == suffix:
+        return out
+    return (out or source.parent) / (source.stem + suffix)
 
 
 def _plain(value: Any) -> Any:

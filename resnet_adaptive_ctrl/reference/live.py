@@ -101,8 +101,9 @@ class LiveGuide(Guide):
     def describe(self) -> str:
         east, north, up = self._first
         return (
-            f"a live {self._feed.name}, for {self.seconds:.0f} s at up to {self.peaks.speed:g} m/s; "
-            f"it now leads {east:.1f} m east, {north:.1f} m north and {up:.1f} m up of the start"
+            f"a live {self._feed.name}, for {self.seconds:.0f} s at up to "
+            f"{self.peaks.speed:g} m/s; from the start it now leads {east:.1f} m east, "
+            f"{north:.1f} m north and {up:.1f} m up"
         )
 
     def outline(self) -> Array:
