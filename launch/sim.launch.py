@@ -20,6 +20,7 @@ def processes(stack):
     vehicle = Node(
         package=PACKAGE,
         executable="vehicle",
+        exec_name="vehicle",
         namespace=stack.namespace,
         parameters=[stack.parameter_file("vehicle", values(settings))],
         on_exit=Shutdown(reason="the simulated vehicle has exited"),

@@ -60,4 +60,4 @@ def swapped_yaw(yaw: float) -> float:
 def swapped_attitude(attitude: Iterable[float]) -> Array:
     """Forward-left-up in ENU to forward-right-down in NED, or back. Both are x, y, z, w."""
     x, y, z, w = map(float, attitude)
-    return _HALF_ROOT * np.array((x + y, x - y, w - z, w + z))
+    return np.array([_HALF_ROOT * part for part in (x + y, x - y, w - z, w + z)])

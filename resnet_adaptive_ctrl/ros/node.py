@@ -39,11 +39,11 @@ class ControllerNode:
         self._recorder = Recorder()
         self._reporter = Reporter(port, settings.target.frame)
         warn = partial(self.tell, Level.WARNING, "link")
-        self._link = make_link(port, settings, warn)
+        self.link = make_link(port, settings, warn)
         # Simulated time waits for us, so then a wait for the processor is no overrun.
         timer = time.thread_time if port.simulated_time else time.perf_counter
-        self.loop = loop = FlightLoop(settings, self._link, [self._recorder, self._reporter], timer)
-        self._link.attach(loop)
+        self.loop = loop = FlightLoop(settings, self.link, [self._recorder, self._reporter], timer)
+        self.link.attach(loop)
         self._targets = TargetInputs(port, settings.node, loop)
         self._diagnostics = Diagnostics(port, loop)
         self._commands = Commands(port, loop, self._recorder, lambda: self._parameters.settings)
@@ -76,7 +76,7 @@ class ControllerNode:
         return "" if reply.accepted else reply.message
 
     def _maintain(self) -> None:
-        self._link.maintain()
+        self.link.maintain()
         self._rounds += 1
         if self._rounds % 3 == 0:
             self._targets.maintain()

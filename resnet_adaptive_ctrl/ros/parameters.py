@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def initial_settings(overrides: Mapping[str, Any], arguments: Sequence[str], nam
     without the user's limits. So the files are read here too.
     """
     chosen: dict[str, Any] = {}
-    for flag, path in zip(arguments, arguments[1:], strict=False):
+    for flag, path in pairwise(arguments):
         if flag == "--params-file":
             try:
                 chosen |= read_settings(path)

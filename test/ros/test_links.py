@@ -74,7 +74,8 @@ def test_the_status_tells_mode_arming_and_failsafe(bench):
             lambda s=said: bench.peer.status(*s),
             lambda s, e=expected: s.mode is e.mode,
         )
-        assert status == expected
+        assert status._replace(name="") == expected
+        assert status.name
 
 
 @pytest.mark.parametrize("flag", [True, False])

@@ -38,6 +38,7 @@ class Stack:
         self.folder = Path(tempfile.mkdtemp(prefix=f"{PACKAGE}-"))
         atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
         self.environment = localhost_only() if simulation else {}
+        self.program = {"package": PACKAGE, "executable": "controller"}
         self._lock = self.folder / "controller.lock"
 
     def supporting(self, **environment: str) -> dict[str, Any]:
@@ -63,12 +64,12 @@ class Stack:
             if value != ()  # ROS 2 cannot read an empty list
         }
         return Node(
-            package=PACKAGE,
-            executable="controller",
+            **self.program,
+            exec_name="controller",
             name=self.arguments["name"],
             namespace=self.namespace,
             parameters=[self.parameter_file("controller", chosen | {"use_sim_time": use_sim_time})],
-            prefix=shlex.join([*_TIED, "flock", "--no-fork", str(self._lock)]),
+            prefix=shlex.join([*_TIED, "flock", "--shared", "--no-fork", str(self._lock)]),
             additional_env=self.environment,
             output="screen",
             on_exit=Shutdown(reason="the controller has exited"),
@@ -82,6 +83,7 @@ class Stack:
         return Node(
             package="mavros",
             executable="mavros_node",
+            exec_name="mavros",
             namespace=namespace,
             parameters=[
                 *(str(self.config / file) for file in ("mavros.yaml", *files)),

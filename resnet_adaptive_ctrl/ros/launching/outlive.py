@@ -1,7 +1,7 @@
 """Run a program that must not stop before the controller has: `outlive LOCK COMMAND...`.
 
 Ctrl-C reaches everything that a launch file started, all at once. The controller then needs
-MAVROS for a few seconds more, to brake and ask for Hold. It holds the file LOCK while it lives.
+MAVROS for a few seconds more, to brake and ask for Hold. It holds a lock on LOCK while it lives.
 """
 
 import contextlib
@@ -16,7 +16,7 @@ import time
 def _controller_is_gone(lock: str) -> bool:
     try:
         with open(lock) as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     except FileNotFoundError:

@@ -4,12 +4,12 @@ import os
 import shlex
 import shutil
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from ...schema import SettingError, updated
-from ...sim.wind import Wind
+from ...schema import SettingError, setting, updated
 from .arguments import parsed
 
 ARGUMENTS = {
@@ -23,10 +23,15 @@ ARGUMENTS = {
     "headless": ("true", "Run Gazebo without its window."),
 }
 # For simulation only: there is no ground station and no radio.
-_PARAMETERS = {"NAV_DLL_ACT": 0, "COM_RCL_EXCEPT": 4}
+_PARAMETERS: dict[str, float] = {"NAV_DLL_ACT": 0, "COM_RCL_EXCEPT": 4}
 # As advised for a real aircraft.
 _PARAMETERS |= {"COM_OBL_RC_ACT": 5, "COM_OF_LOSS_T": 0.5, "COM_RC_OVERRIDE": 3}
 _WORLD = "default"
+
+
+@dataclass(frozen=True)
+class _Air:
+    wind: tuple[float, ...] = setting((0.0, 0.0, 0.0), ARGUMENTS["wind"][1], -30, 30, length=3)
 
 
 class Px4Process(NamedTuple):
@@ -43,7 +48,7 @@ def px4_process(arguments: Mapping[str, str], folder: Path, headless: bool) -> P
     build = build_folder(arguments["px4_dir"])
     if not (build / "bin" / "px4").exists():
         raise SettingError(f"{build} holds no PX4: run `make px4_sitl` there, or set px4_dir")
-    wind = updated(Wind(), {"mean": parsed(Wind, "mean", arguments["wind"])}).mean
+    wind = updated(_Air(), {"wind": parsed(_Air, "wind", arguments["wind"])}).wind
     parameters: dict[str, object] = dict(_PARAMETERS)
     if (delay := arguments["gps_delay"]) != "stock":
         if not delay.isdigit():

@@ -142,7 +142,8 @@ class MavrosLink(RosLink):
         self._connected = message.connected
         mode = MODES.get(message.mode, Mode.OTHER)
         failsafe = message.system_status in FAILSAFE_STATES
-        self._loop.on_status(now, Status(message.connected, message.armed, mode, failsafe))
+        status = Status(message.connected, message.armed, mode, failsafe, message.mode)
+        self._loop.on_status(now, status)
 
     def _on_estimator(self, now: float, message: Any) -> None:
         valid = (

@@ -186,8 +186,8 @@ class Px4Link(RosLink):
         self._mode = _MODES.get(message.nav_state, Mode.OTHER)
         self._left_offboard = False
         self._system = message.system_id or 1
-        armed = message.arming_state == ARMED
-        self._loop.on_status(now, Status(True, armed, self._mode, message.failsafe))
+        armed, name = message.arming_state == ARMED, f"nav_state {message.nav_state}"
+        self._loop.on_status(now, Status(True, armed, self._mode, message.failsafe, name))
 
     def _on_control_mode(self, now: float, message: Any) -> None:
         offboard = message.flag_control_offboard_enabled

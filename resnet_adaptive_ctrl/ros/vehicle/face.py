@@ -14,6 +14,7 @@ from ...numeric import Array
 from ...sim.simulation import Simulation
 from ..frames import fill, set_stamp
 
+STEP_S = 0.02
 LATCHED = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
@@ -59,7 +60,8 @@ class Face(ABC):
 
     def _note_answer(self, stamp: float) -> None:
         simulation = self.simulation
-        self.answered = min(stamp, simulation.autopilot.time)
+        # Now and then the controller sees a sample before the clock, and stamps it a step early.
+        self.answered = min(max(stamp, self.answered + STEP_S), simulation.autopilot.time)
         simulation.started = min(simulation.started, simulation.autopilot.time)
 
     def watchdog(self, now: float) -> None:  # noqa: B027

@@ -4,7 +4,6 @@ import dataclasses
 import time
 from typing import Any, cast
 
-from rclpy.executors import SingleThreadedExecutor
 from rosgraph_msgs.msg import Clock
 
 from ...flight.loop import FlightLoop
@@ -14,10 +13,10 @@ from ...schema import SettingError
 from ...sim.scenario import LinkModel, Scenario, load_scenario
 from ...sim.simulation import Simulation
 from ..frames import set_stamp
-from .face import Face, TargetPublisher
+from ..port import FlightExecutor, ServiceExecutor
+from .face import STEP_S, Face, TargetPublisher
 from .settings import VehicleSettings
 
-_STEP_S = 0.02
 _DUE_S = 0.015  # a controller that streams has answered up to this long ago
 _GONE_S = 0.11  # and one that has not for this long has stopped
 _PATIENCE_S = 0.4  # of wall time, for each step
@@ -35,8 +34,7 @@ class World:
             _aircraft(node, settings, scenario, number, name.strip(" /"))
             for number, name in enumerate(settings.aircraft.split(","))
         ]
-        self._executor = SingleThreadedExecutor()
-        self._executor.add_node(node)
+        self._setpoints, self._services = FlightExecutor(node), ServiceExecutor(node)
         self._time = 0.0
         self._running = True
 
@@ -46,14 +44,15 @@ class World:
     def run(self) -> None:
         """Time begins once somebody listens, and goes on until `stop`."""
         while self._running and not any(face.heard for face in self._faces):
-            self._executor.spin_once(0.05)
+            self._services.spin_once(0.05)
         while self._running:
             began = time.monotonic()
             self._step()
-            self._listen_until(began + _STEP_S / self._pace(), began + _PATIENCE_S)
+            self._services.spin_once(0.0)
+            self._listen_until(began + STEP_S / self._pace(), began + _PATIENCE_S)
 
     def _step(self) -> None:
-        self._time += _STEP_S
+        self._time += STEP_S
         clock = Clock()
         set_stamp(clock.clock, self._time)
         self._clock.publish(clock)  # first, so that no message comes from the future
@@ -63,19 +62,23 @@ class World:
 
     def _pace(self) -> float:
         """No faster than real time while a controller may be about to start."""
-        busy = (
-            self._time - face.answered < _GONE_S or face.simulation.autopilot.mode is Mode.LAND
-            for face in self._faces
-        )
+        busy = (self._time - face.answered < _GONE_S or _landing(face) for face in self._faces)
         return self._speed if all(busy) else min(self._speed, 1.0)
 
     def _listen_until(self, earliest: float, latest: float) -> None:
         while True:
-            awaited = any(_DUE_S < self._time - face.answered < _GONE_S for face in self._faces)
+            awaited = any(
+                _DUE_S < self._time - face.answered < _GONE_S and not _landing(face)
+                for face in self._faces
+            )
             left = (latest if awaited else earliest) - time.monotonic()
-            self._executor.spin_once(max(left, 0.0))
+            self._setpoints.spin_once(max(left, 0.0))
             if left <= 0.0:
                 return
+
+
+def _landing(face: Face) -> bool:
+    return face.simulation.autopilot.mode is Mode.LAND
 
 
 def _aircraft(
@@ -93,7 +96,7 @@ def _aircraft(
         face, status_hz = Px4Face(node, namespace), 2.0
     east, north, height = scenario.start.position
     place = (east, north - number * settings.spacing, height)
-    odometry_hz = min(scenario.airframe.odometry_hz, 1.0 / _STEP_S)
+    odometry_hz = min(scenario.airframe.odometry_hz, 1.0 / STEP_S)
     scenario = dataclasses.replace(
         scenario,
         start=dataclasses.replace(scenario.start, position=place),
