@@ -43,7 +43,7 @@ def plan_route(
     if guide.live:
         inset = room + 0.5 * margin
         low, high = np.maximum(low, fixed_low + inset), np.minimum(high, fixed_high - inset)
-        low[2] = hover[2] - margin[2] if ground is None else max(low[2], lowest + inset[2])
+        low[2] = hover[2] - margin[2] if ground is None else max(low[2], lowest + room[2])
         guide.fence = low, high = np.minimum(low, hover), np.maximum(high, hover)
     if low[2] < lowest - 1e-6:
         raise PlanError(

@@ -71,6 +71,8 @@ def draw_scenario(seed: int, faulty: bool) -> Scenario:
         "heading.mode": str(rng.choice(("hold", "along"))),
         "flight.finish": str(rng.choice(("land", "hold"))),
     }
+    if faulty and rng.integers(2):  # as tight as on a first flight
+        settings["safety.fence_margin"] = 2.5
     if path == "target":
         settings["target.offset"] = (0.0, 0.0, start.position[2] or 2.5)
     return Scenario(

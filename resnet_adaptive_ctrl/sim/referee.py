@@ -18,6 +18,7 @@ from .simulation import Simulation
 STALE_ANSWER_S = 0.15
 _FRESH_S = 0.15
 _HARD_LANDING = 1.5  # m/s; Land mode descends at 0.7
+_DEAD_S = 5.0  # a longer stall stands for a killed process
 _DEAF = ("link_loss", "uplink_loss", "invalid")
 
 
@@ -162,11 +163,16 @@ class RefereedFlight(Simulation):
             if not inside and autopilot.mode is not Mode.POSITION:
                 found.add("a fence breach")
 
+    @property
+    def _over(self) -> bool:
+        dead = "stall" in self.faults.active and self.faults.age("stall") > _DEAD_S
+        return self.loop.finished or dead
+
     def finish(self, seconds: float = 200.0) -> None:
         """Fly until the loop has finished, and on until the aircraft has stopped."""
         deadline = self.autopilot.time + seconds
-        while not self.loop.finished and self.autopilot.time < deadline:
+        while not self._over and self.autopilot.time < deadline:
             self.run(0.25)
-        if not self.loop.finished:
+        if not self._over:
             self.traffic.violations.add("a flight that never ended")
         self.run(2.5)

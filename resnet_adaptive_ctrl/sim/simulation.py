@@ -43,7 +43,6 @@ class Simulation:
         self._period = 1.0 / scenario.airframe.odometry_hz
         self._jitter = min(scenario.airframe.jitter_s, 0.45 * self._period)
         self._samples, self._next_sample = 1, self._period
-        self._watched = 0.0
 
     @property
     def now(self) -> float:
@@ -88,9 +87,7 @@ class Simulation:
             self.target.play(autopilot.time, now, feed, self.loop.settings.target.frame)
         if "stall" not in active:
             self.link.deliver(now, self.loop)
-            if now - self._watched > 0.6 * TICK_S:
-                self._watched = now
-                self.loop.watchdog(now)
+            self.loop.watchdog(now)
 
     def _begin(self, fault: Fault) -> None:
         autopilot, loop, size = self.autopilot, self.loop, fault.size
