@@ -16,6 +16,7 @@ from .signals import BIAS, TERM_COUNT, Reference, State
 from .weights_file import Learned, WeightsError
 
 RAMP_S = 2.0
+SHORTEST_STEP_S = 1e-4  # laws that differentiate take a shorter step as this long
 _TRIM_S = 2.0
 
 
@@ -26,12 +27,12 @@ def _follow_trim(trim: Array, command: Array, wanted: Array, share: float) -> No
 
 
 @kernel
-def _sum_terms(terms: Array, command: Array, horizontal: float, up: float, down: float) -> bool:
+def _sum_terms(terms: Array, command: Array, limits: Array) -> bool:
     command[:] = 0.0
     for row in range(BIAS + 1):
         for axis in range(3):
             command[axis] += terms[row, axis]
-    return limit(command, horizontal, up, down)
+    return limit(command, limits[0], limits[1], limits[2])
 
 
 class Controller(ABC):
@@ -48,7 +49,8 @@ class Controller(ABC):
         self._reader = SampleReader()
         self._command = np.zeros(3)
         self._age = 0.0
-        self._gains = np.array(astuple(settings.law_gains))  # type: ignore[call-overload]
+        self._ticks = 0  # steps in a row
+        self._gains = np.array(astuple(settings.law_gains), dtype=float)
         self.retune(settings)
 
     def step(self, state: State, reference: Reference, dt: float) -> Array:
@@ -62,21 +64,21 @@ class Controller(ABC):
             self._gains += (self._new_gains - self._gains) * min(dt / self._ramp_left, 1.0)
             self._ramp_left -= dt
         self._step(sample, dt)
-        self.saturated = _sum_terms(self.terms, self._command, *self._limits)
+        self._ticks += 1
+        self.saturated = _sum_terms(self.terms, self._command, self._limits)
         self._update_trim(self._command, sample, dt)
         return self._command.copy()
 
     def observe(self, state: State, dt: float) -> None:
-        """Watch while the autopilot flies, so that the first `step` has no bump. Optional."""
+        """Follow the trim while the autopilot flies; the next `step` starts afresh. Optional."""
         sample = self._reader.read(state, Reference(state.position, state.velocity), dt)
-        self._observe(sample, float(dt))
+        self._ticks = 0
         self._update_trim(sample[TILT], sample, float(dt))
 
     def retune(self, settings: ControlSettings) -> None:
         """Take new limits at once and new gains over `RAMP_S` seconds of flight."""
-        limits = settings.limits
-        self._limits = (limits.horizontal_accel, limits.up_accel, limits.down_accel)
-        self._new_gains = np.array(astuple(settings.law_gains))  # type: ignore[call-overload]
+        self._limits = np.array(astuple(settings.limits), dtype=float)
+        self._new_gains = np.array(astuple(settings.law_gains), dtype=float)
         self._ramp_left = RAMP_S if self._age else 0.0
         if not self._age:
             self._gains[:] = self._new_gains
@@ -84,6 +86,7 @@ class Controller(ABC):
     def disengage(self) -> None:
         """Forget filters and integrators, and keep what was learned."""
         self._age = self._ramp_left = 0.0
+        self._ticks = 0
         self._gains[:] = self._new_gains
         self.saturated = False
         for memory in (self.terms, self.trim, self._command):
@@ -130,10 +133,10 @@ class Controller(ABC):
 
     @abstractmethod
     def _step(self, sample: Array, dt: float) -> None:
-        """Fill in `terms`. `_command` still holds the last command, as limited."""
+        """Fill in `terms`. `_command` still holds the last command, as limited.
 
-    def _observe(self, sample: Array, dt: float) -> None:  # noqa: B027
-        """Follow a sample without commanding."""
+        When `_ticks` is 0, start from the sample's tilt, so that the command has no bump.
+        """
 
     def _shift(self, offset: Array) -> None:  # noqa: B027
         """Move whatever remembers a position."""

@@ -1,7 +1,9 @@
 """Build the controller that the settings name."""
 
 from ..schema import SettingError
+from .composite_controller import CompositeController
 from .controller import Controller
+from .indi import IndiController
 from .paper_controller import PaperController
 from .pid import PidController
 from .settings import ControlSettings
@@ -9,8 +11,8 @@ from .signals import Reference, State
 from .weights_file import WeightsError, load_weights
 
 _LAWS: dict[str, type[Controller]] = {
-    "composite": PidController,
-    "indi": PidController,
+    "composite": CompositeController,
+    "indi": IndiController,
     "paper": PaperController,
     "pid": PidController,
 }

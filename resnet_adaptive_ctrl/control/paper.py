@@ -60,7 +60,8 @@ def adapt(
 
 def starting_weights(network: ResNet, seed: int, bound: float) -> Array:
     """Random weights well inside the ball."""
-    return network.initial_weights(seed, _START_RADIUS * bound)
+    theta = network.random_weights(seed)
+    return theta * (_START_RADIUS * bound / float(np.linalg.norm(theta)))
 
 
 class PaperLaw:

@@ -13,12 +13,12 @@ _ACCEL_FILTER_S = 0.032  # MPC_VELD_LP, 5 Hz
 
 
 @kernel
-def cascade(
-    sample: Array, gains: Array, memory: Array, excess: Array, terms: Array, dt: float
+def _cascade(
+    sample: Array, gains: Array, memory: Array, command: Array, terms: Array, dt: float
 ) -> None:
     """Fill in `terms`, whose BIAS row is the integral.
 
-    `gains` are as in `PidGains`. `excess` is the part of the last command that a limit cut off.
+    `gains` are as in `PidGains`. `command` is the last one, as limited.
     """
     for axis in range(3):
         first = 4 if axis == 2 else 0
@@ -27,9 +27,11 @@ def cascade(
         change = velocity - memory[_LAST_VELOCITY, axis]
         memory[_ACCEL, axis] += (change - dt * memory[_ACCEL, axis]) / (_ACCEL_FILTER_S + dt)
         memory[_LAST_VELOCITY, axis] = velocity
-        terms[BIAS, axis] += (
-            i * memory[_ERROR, axis] * dt * (excess[axis] * memory[_ERROR, axis] <= 0.0)
+        cut_off = (
+            terms[FEEDFORWARD, axis] + terms[FEEDBACK, axis] + terms[BIAS, axis] - command[axis]
         )
+        if cut_off * memory[_ERROR, axis] < 1e-12:  # no windup at a limit
+            terms[BIAS, axis] += i * memory[_ERROR, axis] * dt
         error = position_p * (sample[REFERENCE, axis] - sample[POSITION, axis])
         memory[_ERROR, axis] = error + sample[REF_VELOCITY, axis] - velocity
         terms[FEEDFORWARD, axis] = sample[REF_ACCEL, axis]
@@ -44,12 +46,8 @@ class PidController(Controller):
         self._memory = np.zeros((3, 3))
 
     def _step(self, sample: Array, dt: float) -> None:
-        if not self._age:
-            self._observe(sample, dt)
-        excess = (self.terms[: BIAS + 1].sum(axis=0) - self._command) * self.saturated
-        cascade(sample, self._gains, self._memory, excess, self.terms, dt)
-
-    def _observe(self, sample: Array, dt: float) -> None:
-        self._memory.fill(0.0)
-        self._memory[_LAST_VELOCITY] = sample[VELOCITY]
-        self.terms[BIAS] = sample[TILT]
+        if not self._ticks:
+            self._memory.fill(0.0)
+            self._memory[_LAST_VELOCITY] = sample[VELOCITY]
+            self.terms[BIAS] = sample[TILT]
+        _cascade(sample, self._gains, self._memory, self._command, self.terms, dt)

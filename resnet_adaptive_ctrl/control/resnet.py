@@ -137,15 +137,13 @@ class ResNet:
         """Working memory for the kernels; its last two rows are their scratch."""
         return np.zeros((len(self.layout) + 2, 2, self.layout[:, :_START].max()))
 
-    def initial_weights(self, seed: int, norm: float, output_scale: float = 1.0) -> Array:
-        """Random weights of length `norm`, with each block's output layer scaled beforehand.
+    def random_weights(self, seed: int, hidden: float = 1.0, output: float = 1.0) -> Array:
+        """Normal weights that give hidden and output neurons sums of about these sizes.
 
-        Zero would not do: there only the biases can learn.
+        Zero would not do for a start: there only the biases can learn.
         """
-        scales = np.where(self.layout[:, _CLOSES], output_scale, 1.0)
-        scales = scales / np.sqrt(self.layout[:, _IN] + 1)
-        theta = np.random.default_rng(seed).standard_normal(self.size) * self.per_weight(scales)
-        return np.asarray(theta * (norm / np.linalg.norm(theta)))
+        scales = np.where(self.layout[:, _CLOSES], output, hidden) / np.sqrt(self.layout[:, _IN])
+        return np.random.default_rng(seed).standard_normal(self.size) * self.per_weight(scales)
 
     def per_weight(self, per_layer: ArrayLike) -> Array:
         """Spread one value for each layer over that layer's weights."""

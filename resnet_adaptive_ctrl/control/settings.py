@@ -21,9 +21,9 @@ class Limits:
 @dataclass(frozen=True)
 class NetworkSettings:
     enabled: bool = setting(True, "Use the network.")
-    blocks: int = setting(2, "Residual blocks after the zeroth.", 0, 64)
+    blocks: int = setting(1, "Residual blocks after the zeroth.", 0, 64)
     layers: int = setting(1, "Hidden layers in each block.", 1, 64)
-    neurons: int = setting(8, "Neurons in each hidden layer.", 1, 256)
+    neurons: int = setting(10, "Neurons in each hidden layer.", 1, 256)
     inner: str = setting(
         "swish", "Activation of all hidden layers but a block's last.", choices=ACTIVATIONS
     )
@@ -44,8 +44,47 @@ class PaperGains:
 
 @dataclass(frozen=True)
 class Gains:
-    kp: float = setting(6.8, "Horizontal position gain, 1/s².", 0.1, 40.0, live=True)
-    kd: float = setting(3.4, "Horizontal velocity gain, 1/s.", 0.1, 20.0, live=True)
+    """The default law's, at a lag of 0.2 s and a delay of 0.1 s; it scales them to the aircraft."""
+
+    kp: float = setting(7.8, "Horizontal position gain, 1/s².", 0.5, 40.0, live=True)
+    kd: float = setting(4.1, "Horizontal velocity gain, 1/s.", 0.5, 20.0, live=True)
+    tilt: float = setting(6.0, "Bandwidth that the tilt is driven to, 1/s.", 1.0, 25.0, live=True)
+    smoothing_s: float = setting(0.02, "Filter on the feedback, s.", 0.005, 0.3, live=True)
+    observer: float = setting(
+        25.0, "Bandwidth of the disturbance observer, rad/s.", 1.0, 60.0, live=True
+    )
+    kp_z: float = setting(13.0, "Vertical position gain, 1/s².", 0.5, 60.0, live=True)
+    kd_z: float = setting(4.4, "Vertical velocity gain, 1/s.", 0.5, 25.0, live=True)
+    observer_z: float = setting(
+        9.5, "Bandwidth of the vertical observer, rad/s.", 1.0, 40.0, live=True
+    )
+    learning: float = setting(
+        1.0, "Pace of the network's learning; 0 freezes it.", 0.0, 10.0, live=True
+    )
+
+
+@dataclass(frozen=True)
+class IndiGains:
+    kp: float = setting(3.5, "INDI: horizontal position gain, 1/s².", 0.5, 40.0, live=True)
+    kd: float = setting(2.85, "INDI: horizontal velocity gain, 1/s.", 0.5, 20.0, live=True)
+    tilt: float = setting(0.7, "INDI: gain on wanted less present tilt.", 0.0, 5.0, live=True)
+    smoothing_s: float = setting(
+        0.044, "INDI: filter on the horizontal feedback, s.", 0.005, 0.3, live=True
+    )
+    observer: float = setting(
+        47.0, "INDI: bandwidth of the increment's filter, rad/s.", 1.0, 90.0, live=True
+    )
+    lead_s: float = setting(0.24, "INDI: lead on the reference's jerk, s.", 0.0, 1.0, live=True)
+    lead_s2: float = setting(0.005, "INDI: lead on the reference's snap, s².", 0.0, 0.3, live=True)
+    kp_z: float = setting(2.5, "INDI: vertical position gain, 1/s².", 0.5, 60.0, live=True)
+    kd_z: float = setting(5.9, "INDI: vertical velocity gain, 1/s.", 0.5, 25.0, live=True)
+    observer_z: float = setting(
+        14.0, "INDI: bandwidth of the vertical filter, rad/s.", 1.0, 60.0, live=True
+    )
+    lift_gain: float = setting(2.4, "INDI: assumed lift gain.", 0.3, 5.0, live=True)
+    lift_delay_s: float = setting(
+        0.095, "INDI: assumed delay of the thrust, s.", 0.0, 0.3, live=True
+    )
 
 
 @dataclass(frozen=True)
@@ -67,9 +106,10 @@ class ControlSettings:
     network: NetworkSettings = NetworkSettings()
     gains: Gains = Gains()
     paper: PaperGains = PaperGains()
+    indi: IndiGains = IndiGains()
     pid: PidGains = PidGains()
 
     @property
-    def law_gains(self) -> object:
-        """The group of gains that the chosen law uses."""
-        return getattr(self, "pid" if self.law in ("composite", "indi") else self.law)
+    def law_gains(self) -> Gains | PaperGains | IndiGains | PidGains:
+        """The chosen law's gains. Its kernel takes them in the order of their fields."""
+        return self.gains if self.law == "composite" else getattr(self, self.law)

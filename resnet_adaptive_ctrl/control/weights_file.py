@@ -75,12 +75,12 @@ def save_weights(path: str | os.PathLike[str], learned: Learned) -> None:
 def load_weights(path: str | os.PathLike[str]) -> Learned:
     """Read a weights file. The archive's checksums reveal damage."""
     try:
-        file = Path(path).expanduser().open("rb")  # noqa: SIM115
+        file = Path(path).expanduser().open("rb")
     except OSError as error:
         raise WeightsError(f"cannot read {path}: {error.strerror}") from None
     try:
         with file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            if sum(member.file_size for member in archive.zip.infolist()) > MAX_BYTES:  # type: ignore[union-attr]
+            if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_BYTES:
                 raise ValueError(f"larger than {MAX_BYTES // 10**6} MB")
             header = json.loads(str(archive["header"]))
             if header["format"] != FORMAT:

@@ -67,7 +67,7 @@ def test_parameter_counts_are_those_of_table_one(shape, in_the_table, as_flown):
 
 def test_huge_inputs_do_not_overflow():
     net = ResNet(2, 2, 1, 2, 3, "swish", "sigmoid", "swish")
-    assert np.isfinite(net.jacobian([1e9, -1e9], net.initial_weights(0, 5.0))).all()
+    assert np.isfinite(net.jacobian([1e9, -1e9], net.random_weights(0))).all()
 
 
 @pytest.mark.parametrize(
