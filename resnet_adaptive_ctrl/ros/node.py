@@ -17,7 +17,7 @@ from .commands import Commands
 from .diagnostics import Diagnostics
 from .links import make_link
 from .parameters import Parameters, initial_settings, take_overrides
-from .port import Port
+from .port import Port, answer_only_known_callers
 from .recorder import Recorder
 from .reporter import Reporter
 from .targets import TargetInputs
@@ -53,6 +53,7 @@ class ControllerNode:
         self._expects_flight = settings.node.autostart
         self._log_error = ""
         self._rounds = 0
+        answer_only_known_callers(node)
         steady = Clock(clock_type=ClockType.STEADY_TIME)
         node.create_timer(_MAINTAIN_S, self._maintain, clock=steady)
         self.tell(Level.INFO, "ready", f"listening, with {_summary(settings)}")

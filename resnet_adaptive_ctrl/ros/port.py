@@ -17,7 +17,7 @@ from rclpy.subscription import Subscription
 Handler = Callable[[float, Any], None]
 
 
-def best_effort(depth: int = 1) -> Any:
+def best_effort(depth: int) -> Any:
     """Hears any publisher, and never replays a latched message as if it were new."""
     return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
 
@@ -30,6 +30,9 @@ class Port:
         self.lock = threading.RLock()
         self.simulated_time = bool(node.get_parameter("use_sim_time").value)
         self._inputs = MutuallyExclusiveCallbackGroup()
+        for subscription in node.subscriptions:  # /clock, which would wait for every service
+            subscription.callback_group = self._inputs
+            self._inputs.add_entity(subscription)
         self._clock = node.get_clock()
         self._latest = 0.0
 
@@ -50,8 +53,8 @@ class Port:
     def publishers(self, topic: str) -> int:
         return int(self.node.count_publishers(self.resolve(topic)))
 
-    def subscribe(self, kind: Any, topic: str, handler: Handler, depth: int = 1) -> None:
-        """Call `handler(now, message)` under the lock. At depth 1 no backlog is ever flown."""
+    def subscribe(self, kind: Any, topic: str, handler: Handler, depth: int = 3) -> None:
+        """Call `handler(now, message)` under the lock. A short queue keeps any backlog short."""
 
         def receive(message: Any) -> None:
             with self.lock:
@@ -60,6 +63,28 @@ class Port:
         self.node.create_subscription(
             kind, topic, receive, best_effort(depth), callback_group=self._inputs
         )
+
+
+def answer_only_known_callers(node: Any) -> None:
+    """Make each of the node's services wait, before it answers, until DDS has found the caller.
+
+    A new client's request can overtake its discovery. Fast DDS then waits up to 100 ms to send the
+    answer, and rclpy holds the interpreter lock meanwhile, which would stop the flight thread.
+    """
+
+    def patient(callback: Callable[[Any, Any], Any], name: str) -> Callable[[Any, Any], Any]:
+        def serve(request: Any, response: Any) -> Any:
+            response = callback(request, response)
+            for _ in range(200 if hasattr(node, "count_clients") else 20):  # Humble cannot tell
+                time.sleep(0.005)
+                if hasattr(node, "count_clients") and node.count_clients(name):
+                    break
+            return response
+
+        return serve
+
+    for service in node.services:
+        service.callback = patient(service.callback, node.resolve_service_name(service.srv_name))
 
 
 class FlightExecutor(SingleThreadedExecutor):  # type: ignore[misc]

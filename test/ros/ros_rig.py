@@ -31,7 +31,7 @@ class Rig:
         self.folder = folder
         self.namespace = f"test{uuid.uuid4().hex[:8]}"
         self._executor = SingleThreadedExecutor()
-        self._nodes, self._processes = [], []
+        self._nodes, self._processes, self._clients = [], [], {}
         self.node = self.add_node("rig", start_parameter_services=False)
 
     def __enter__(self):
@@ -70,11 +70,12 @@ class Rig:
         return messages
 
     def call(self, kind, service, request):
-        client = self.node.create_client(kind, service)
+        if service not in self._clients:
+            self._clients[service] = self.node.create_client(kind, service)
+        client = self._clients[service]
         self.until(client.service_is_ready)
         future = client.call_async(request)
         self.until(future.done, patience=60.0)
-        self.node.destroy_client(client)
         return future.result()
 
     def command(self, name, node=NODE):

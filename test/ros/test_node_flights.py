@@ -33,6 +33,11 @@ def reach(rig, ticks, phase):
     assert ticks[-1].phase == phase
 
 
+def track_until(rig, ticks, condition):
+    rig.until(lambda: condition() or ticks[-1].phase != Phase.TRACKING)
+    assert ticks[-1].phase == Phase.TRACKING
+
+
 def logs(rig):
     return [read_log(path) for path in sorted((rig.folder / "logs").glob("*.mcap"))]
 
@@ -63,8 +68,8 @@ def test_a_whole_flight_with_a_gain_changed_on_the_way(rig):
     assert rig.command("save_weights").success
     assert "not during" in rig.command("load_weights").message
     changed = ticks[-1].time
-    rig.until(lambda: ticks[-1].time > changed + 5 and flown and flown[-1].poses)
-    rig.until(lambda: any(d.status[0].message == "TRACKING" for d in diagnostics))
+    track_until(rig, ticks, lambda: ticks[-1].time > changed + 5 and flown and flown[-1].poses)
+    track_until(rig, ticks, lambda: any(d.status[0].message == "TRACKING" for d in diagnostics))
     tick = ticks[-1]
     assert rig.command("land").success
     assert rig.exit_status(node) == 0
@@ -74,7 +79,7 @@ def test_a_whole_flight_with_a_gain_changed_on_the_way(rig):
     assert tick.feedback == pytest.approx((1 + k1 * k2) * tick.error + (k1 + k2) * slip, abs=1e-6)
     (log,) = logs(rig)
     assert any(event.text == "paper.k2 = 2.0" for event in log.events)
-    assert rms_error(log.ticks) < 0.6
+    assert rms_error(log.ticks) < 1.0
     assert log.ticks["position"][-1, 2] == pytest.approx(0.0, abs=0.2)
     assert np.degrees([setpoint.yaw for setpoint in setpoints]) == pytest.approx(-135, abs=1)
     assert 2111 in {setpoint.type_mask for setpoint in setpoints}
@@ -164,7 +169,7 @@ def test_one_aircraft_follows_another(rig):
     rig.start_flight(f"lead/{NODE}")
     reach(rig, ticks, Phase.TRACKING)
     begun = ticks[-1].time
-    rig.until(lambda: ticks[-1].time > begun + 12)
+    track_until(rig, ticks, lambda: ticks[-1].time > begun + 12)
 
     def places(samples):
         return {

@@ -102,7 +102,7 @@ class Px4Link(RosLink):
                     f"PX4 publishes {topic}, but this px4_msgs is for {ours}: build the px4_msgs "
                     "branch that matches the firmware"
                 )
-            self._port.subscribe(kind, topic, handler, depth=1 if stream == "odometry" else 5)
+            self._port.subscribe(kind, topic, handler)
             del self._unfound[stream]
 
     def problems(self) -> list[str]:
