@@ -47,8 +47,8 @@ def _findings(log: FlightLog, metrics: Metrics) -> list[str]:
     if abs(metrics.skew) > _SKEW_S:
         early, size = metrics.skew > 0, f"{1e3 * abs(metrics.skew):.0f} ms"
         found.append(
-            f"The position estimate {'leads' if early else 'lags'} the velocity estimate by {size}: "
-            f"a skew, as from a wrong GPS delay. {'Lower' if early else 'Raise'} PX4's "
+            f"The position estimate {'leads' if early else 'lags'} the velocity estimate by "
+            f"{size}: a skew, as from a wrong GPS delay. {'Lower' if early else 'Raise'} PX4's "
             f"EKF2_GPS_DELAY (SENS_GPS0_DELAY in newer releases) by {size} or somewhat more."
         )
     if metrics.saturated > 0.02:

@@ -13,10 +13,15 @@ from ..sim.airframe import load_airframe
 from ..sim.scenario import DEFAULT_SCENARIO, Scenario, load_scenario
 
 
+def written_settings(arguments: Namespace) -> dict[str, Any]:
+    """What `--config` holds, by key, overruled by `--set`."""
+    written = read_settings(arguments.config) if arguments.config else {}
+    return written | dict(map(_assignment, arguments.set))
+
+
 def chosen_settings(arguments: Namespace) -> dict[str, Any]:
-    """What the user has set, by key. Options overrule `--set`, which overrules `--config`."""
-    chosen = read_settings(arguments.config) if arguments.config else {}
-    chosen.update(map(_assignment, arguments.set))
+    """All that the user has set: `written_settings`, overruled by the options of their own."""
+    chosen = written_settings(arguments)
     if arguments.track is not None:
         chosen.update({"path.kind": "track", "path.track": arguments.track})
     for key, option in (
