@@ -47,7 +47,7 @@ class Face(ABC):
     simulation: Simulation
     target: TargetPublisher
     settings: Any
-    _odometry: Any
+    odometry: Any  # its publisher
 
     def __init__(self) -> None:
         self.answered = -math.inf
@@ -56,9 +56,9 @@ class Face(ABC):
     @property
     def heard(self) -> bool:
         """Whether anything listens to the odometry."""
-        return bool(self._odometry.get_subscription_count())
+        return bool(self.odometry.get_subscription_count())
 
-    def _note_answer(self, stamp: float) -> None:
+    def note_answer(self, stamp: float) -> None:
         simulation = self.simulation
         # Now and then the controller sees a sample before the clock, and stamps it a step early.
         self.answered = min(max(stamp, self.answered + STEP_S), simulation.autopilot.time)

@@ -29,7 +29,7 @@ class MavrosFace(Face):
         def publisher(kind: Any, stream: str, qos: Any) -> Any:
             return node.create_publisher(kind, prefix + TOPICS[stream], qos)
 
-        self._odometry = publisher(OdometryMessage, "odometry", best_effort(5))
+        self.odometry = publisher(OdometryMessage, "odometry", best_effort(5))
         self._state = publisher(msg.State, "status", LATCHED)
         self._estimator = publisher(msg.EstimatorStatus, "estimator", LATCHED)
         self._extended_state = publisher(msg.ExtendedState, "landed", LATCHED)
@@ -62,7 +62,7 @@ class MavrosFace(Face):
         fill(message.pose.pose.position, odometry.position)
         fill(message.pose.pose.orientation, odometry.attitude)
         fill(message.twist.twist.linear, rotated(odometry.attitude * _INVERSE, odometry.velocity))
-        self._odometry.publish(message)
+        self.odometry.publish(message)
 
     def on_status(self, now: float, status: Status) -> None:
         if now >= self._next_heartbeat:
@@ -93,7 +93,7 @@ class MavrosFace(Face):
         self._parameters = values
 
     def _on_setpoint(self, message: Any) -> None:
-        self._note_answer(seconds_of(message.header.stamp))
+        self.note_answer(seconds_of(message.header.stamp))
         if message.coordinate_frame != message.FRAME_LOCAL_NED or message.type_mask & _FORCE:
             return  # as PX4 drops them
         vectors = {

@@ -25,7 +25,7 @@ class Px4Face(Face):
             topic = topic_for(kind, f"{namespace}fmu/out/{TOPICS[stream]}")
             return node.create_publisher(kind, topic, qos)
 
-        self._odometry = publisher(msg.VehicleOdometry, "odometry")
+        self.odometry = publisher(msg.VehicleOdometry, "odometry")
         self._status = publisher(msg.VehicleStatus, "status")
         self._control_mode = publisher(msg.VehicleControlMode, "control_mode")
         self._local_position = publisher(msg.VehicleLocalPosition, "estimator")
@@ -48,7 +48,7 @@ class Px4Face(Face):
         message.velocity = swapped(odometry.velocity).astype(np.float32)
         message.q = np.roll(swapped_attitude(odometry.attitude), 1).astype(np.float32)
         message.reset_counter = odometry.resets or 0
-        self._odometry.publish(message)
+        self.odometry.publish(message)
 
     def on_status(self, now: float, status: Status) -> None:
         offboard = status.mode is Mode.OFFBOARD
@@ -80,7 +80,7 @@ class Px4Face(Face):
             self.simulation.autopilot.receive(setpoint, sign_of_life=False)
 
     def _on_sign_of_life(self, message: Any) -> None:
-        self._note_answer(1e-6 * message.timestamp)
+        self.note_answer(1e-6 * message.timestamp)
         if self.simulation.link.uplink:
             self.simulation.autopilot.receive(None)
 

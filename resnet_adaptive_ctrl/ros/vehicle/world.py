@@ -30,7 +30,7 @@ class World:
             raise SettingError(f"the fault {min(kinds)} exists only in `resnet-ctrl fly`")
         self._speed = settings.speed
         self._clock = node.create_publisher(Clock, "/clock", 10)
-        self._faces = [
+        self.faces = [
             _aircraft(node, settings, scenario, number, name.strip(" /"))
             for number, name in enumerate(settings.aircraft.split(","))
         ]
@@ -43,7 +43,7 @@ class World:
 
     def run(self) -> None:
         """Time begins once somebody listens, and goes on until `stop`."""
-        while self._running and not any(face.heard for face in self._faces):
+        while self._running and not any(face.heard for face in self.faces):
             self._services.spin_once(0.05)
         while self._running:
             began = time.monotonic()
@@ -56,20 +56,20 @@ class World:
         clock = Clock()
         set_stamp(clock.clock, self._time)
         self._clock.publish(clock)  # first, so that no message comes from the future
-        for face in self._faces:
+        for face in self.faces:
             while face.simulation.autopilot.time < self._time - 1e-4:
                 face.simulation.step()
 
     def _pace(self) -> float:
         """No faster than real time while a controller may be about to start."""
-        busy = (self._time - face.answered < _GONE_S or _landing(face) for face in self._faces)
+        busy = (self._time - face.answered < _GONE_S or _landing(face) for face in self.faces)
         return self._speed if all(busy) else min(self._speed, 1.0)
 
     def _listen_until(self, earliest: float, latest: float) -> None:
         while True:
             awaited = any(
                 _DUE_S < self._time - face.answered < _GONE_S and not _landing(face)
-                for face in self._faces
+                for face in self.faces
             )
             left = (latest if awaited else earliest) - time.monotonic()
             self._setpoints.spin_once(max(left, 0.0))
