@@ -27,6 +27,7 @@ _PARAMETERS: dict[str, float] = {"NAV_DLL_ACT": 0, "COM_RCL_EXCEPT": 4}
 # As advised for a real aircraft.
 _PARAMETERS |= {"COM_OBL_RC_ACT": 5, "COM_OF_LOSS_T": 0.5, "COM_RC_OVERRIDE": 3}
 _WORLD = "default"
+_VARIABLE = "PX4_PARAM_"
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,24 @@ def px4_process(arguments: Mapping[str, str], folder: Path, headless: bool) -> P
             "GZ_IP": "127.0.0.1",
             **({"HEADLESS": "1", "PX4_GZ_NO_FOLLOW": "1"} if headless else {}),
         }
-    for name, value in parameters.items():
-        environment[f"PX4_PARAM_{name}"] = os.environ.get(f"PX4_PARAM_{name}", str(value))
+    _set_at_boot(parameters, build, folder)
+    environment["PATH"] = f"{folder}:{os.environ['PATH']}"
     command = [str(build / "bin" / "px4"), "-d", "-w", str(folder), str(build / "etc")]
     return Px4Process(command, environment)
+
+
+def _set_at_boot(parameters: Mapping[str, object], build: Path, folder: Path) -> None:
+    """Set `parameters`, then the user's PX4_PARAM_ variables, before the estimator starts.
+
+    Only new releases read those variables, but all source this script from the PATH.
+    """
+    users = {k.removeprefix(_VARIABLE): v for k, v in os.environ.items() if k.startswith(_VARIABLE)}
+    lines = [
+        shlex.join(("param", "set", name, str(value))) + " >/dev/null 2>&1 || true"
+        for name, value in {**parameters, **users}.items()
+    ]
+    lines.append(shlex.join((".", str(build / "etc" / "init.d-posix" / "px4-rc.simulator"))))
+    (folder / "px4-rc.simulator").write_text("\n".join(lines) + "\n")
 
 
 def _prepare_gazebo(build: Path, folder: Path, wind: tuple[float, ...]) -> None:
