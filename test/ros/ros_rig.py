@@ -13,13 +13,15 @@ import rclpy
 from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
+from ros_watched_node import LATE
 from std_srvs.srv import Trigger
 
-from resnet_adaptive_ctrl.ros.children import CONTROLLER, VEHICLE, node_command
+from resnet_adaptive_ctrl.ros.children import VEHICLE, node_command
 from resnet_adaptive_ctrl.ros.port import best_effort
 
 PATIENCE_S = 240.0  # the first start compiles
 NODE = "resnet_adaptive_ctrl"
+_PATH = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), os.path.dirname(__file__))))
 
 
 def need(link):
@@ -45,6 +47,8 @@ class Rig:
         self._executor.shutdown()
         for node in self._nodes:
             node.destroy_node()
+        for process in self._processes:
+            assert LATE not in self.output(process)
 
     def add_node(self, name, **options):
         node = rclpy.create_node(name, namespace=self.namespace, **options)
@@ -98,7 +102,7 @@ class Rig:
     def spawn(self, command):
         path = self.folder / f"process{len(self._processes)}.txt"
         with path.open("w") as file:
-            environment = os.environ | {"ROS_LOG_DIR": str(self.folder)}
+            environment = os.environ | {"ROS_LOG_DIR": str(self.folder), "PYTHONPATH": _PATH}
             process = subprocess.Popen(command, stdout=file, stderr=file, env=environment)
         process.output_path = path
         self._processes.append(process)
@@ -118,6 +122,6 @@ class Rig:
         chosen = {"scenario": str(path), "link": link, "speed": 20, **parameters}
         return self.spawn(node_command(VEHICLE, self.namespace, chosen))
 
-    def controller(self, settings, under="", module=CONTROLLER):
+    def controller(self, settings, under=""):
         chosen = {"use_sim_time": True, "files.logs": str(self.folder / "logs"), **settings}
-        return self.spawn(node_command(module, f"{self.namespace}{under}", chosen))
+        return self.spawn(node_command("ros_watched_node", f"{self.namespace}{under}", chosen))

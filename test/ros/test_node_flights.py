@@ -1,7 +1,6 @@
 """The real node flies the simulated vehicle, each in its own process, over real DDS."""
 
 import signal
-import sys
 
 import numpy as np
 import pytest
@@ -15,8 +14,6 @@ mavros = pytest.importorskip("mavros_msgs.msg")
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry, Path
 from ros_rig import NODE
-
-from resnet_adaptive_ctrl.ros.children import CONTROLLER
 
 ON_THE_GROUND = "{wind: {mean: [0, 3, 0]}, start: {yaw_deg: -135}}"
 IN_THE_AIR = "{wind: {mean: [0, 3, 0]}, start: {position: [300, -200, 8], yaw_deg: 70}}"
@@ -99,15 +96,6 @@ def test_the_same_flight_through_each_link_is_as_accurate(rig):
     assert errors[0] < 0.3
 
 
-FAULTY = """
-import signal, sys
-from resnet_adaptive_ctrl.ros import main
-from resnet_adaptive_ctrl.ros.links import mavros
-signal.signal(signal.SIGUSR1, lambda *_: delattr(mavros, "rotated"))  # breaks every odometry
-sys.exit(main.main())
-"""
-
-
 @pytest.mark.parametrize(
     ("number", "cause", "status"),
     [
@@ -117,14 +105,9 @@ sys.exit(main.main())
     ],
     ids=["ctrl-c", "sigterm", "exception"],
 )
-def test_an_interruption_leaves_the_aircraft_braking_and_in_hold(
-    rig, monkeypatch, number, cause, status
-):
-    (rig.folder / "faulty.py").write_text(FAULTY)
-    monkeypatch.setenv("PYTHONPATH", ":".join([str(rig.folder), *sys.path]))
+def test_an_interruption_leaves_the_aircraft_braking_and_in_hold(rig, number, cause, status):
     rig.vehicle(IN_THE_AIR)
-    module = "faulty" if status else CONTROLLER
-    node = rig.controller({"node.autostart": True, "path.seconds": 3600}, module=module)
+    node = rig.controller({"node.autostart": True, "path.seconds": 3600})
     ticks, states = watch_ticks(rig), rig.watch(mavros.State, "mavros/state")
     setpoints = rig.watch(mavros.PositionTarget, "mavros/setpoint_raw/local")
     reach(rig, ticks, Phase.TRACKING)
