@@ -13,7 +13,8 @@ _SLOWING_ACCEL = 1.5
 _CLIMB_LEAD = 1.0  # m; with PX4's stock gain this climbs at 1 m/s
 _NEAR, _SLOW = 0.3, 0.6
 _SETTLE_S, _LONGEST_SETTLE_S = 2.0, 10.0
-_MAX_DRIFT = 5.0
+# PX4 caps the tilt at 12° while it lifts off, so a strong wind carries it metres away at first.
+_DRIFT, _DRIFT_S, _MAX_DRIFT = 5.0, 5.0, 15.0
 
 
 def hover_point(sample: Sample, climb: float) -> Array:
@@ -31,7 +32,7 @@ class Approach:
         self.hover: Array | None = None
         self.settled = False
         self._slowdown: Slowdown | None = None
-        self._elapsed = self._at_height = self._steady = 0.0
+        self._elapsed = self._at_height = self._steady = self._astray = 0.0
 
     def steer(self, sample: Sample, dt: float, expected: bool, in_control: bool) -> Setpoint:
         """`expected`: Offboard may begin at any moment. `in_control`: it has, and armed."""
@@ -58,7 +59,9 @@ class Approach:
             self._at_height += dt
         if math.dist((x, y, z), sample.p) < _NEAR and math.hypot(*sample.v) < _SLOW:
             self._steady += dt
-        self.settled = self._steady > _SETTLE_S or self._at_height > _LONGEST_SETTLE_S
+        self._astray = self._astray + dt if self._drift(hover, sample) > _DRIFT else 0.0
+        waited = self._at_height > _LONGEST_SETTLE_S and not self._astray
+        self.settled = self._steady > _SETTLE_S or waited
         return Setpoint(self.yaw, position=np.array((x, y, min(z, sample.p[2] + _CLIMB_LEAD))))
 
     def trouble(self, sample: Sample) -> str:
@@ -67,10 +70,14 @@ class Approach:
             return ""
         if self._elapsed > 15.0 + 2.0 * self.climb and not self._at_height:
             return "the aircraft did not reach its height; check its load and MPC_THR_HOVER"
-        drift = math.dist(self.hover[:2].tolist(), sample.p[:2])
-        if max(drift, sample.p[2] - self.hover[2]) > _MAX_DRIFT:
+        if self._astray > _DRIFT_S or self._drift(self.hover, sample) > _MAX_DRIFT:
             return "the autopilot does not hold the aircraft's position"
         return ""
+
+    def _drift(self, hover: Array, sample: Sample) -> float:
+        """The distance from the hover point, or from the way up to it."""
+        x, y, z = hover.tolist()
+        return math.dist((x, y, min(max(sample.p[2], z - self.climb), z)), sample.p)
 
     def shift(self, offset: Array, turn: float) -> None:
         self.yaw += turn

@@ -24,7 +24,9 @@ class Fallback:
         self.reference = np.zeros((5, 3))
         self._place = sample.position
         self._bias = np.nan_to_num(trim, nan=0.0, posinf=0.0, neginf=0.0)
-        self._slowdown = Slowdown(sample.velocity * _LEVEL, 0.7 * limits.horizontal_accel)
+        # In about 1.5 s, which a slow airframe can follow and the fence has room for.
+        accel = min(max(math.hypot(*sample.v[:2]), 0.5), 0.7 * limits.horizontal_accel)
+        self._slowdown = Slowdown(sample.velocity * _LEVEL, accel)
         self._left = self._slowdown.left + _REST_S
 
     @property

@@ -12,6 +12,7 @@ from .odometry import Sample
 from .settings import FlightSettings
 
 _SWINGS, _SLOWEST_SWING_S = 6, 1.5
+_PRESS_S, _RELIEF_S = 0.21, 0.05
 _WILD_OUTPUT = 20.0  # m/s²: twice what any aircraft could cancel
 
 
@@ -111,15 +112,19 @@ class LawMonitor:
 class DownGuard:
     """Keeps PX4 from taking a hover in an updraught for a landing.
 
-    Under acceleration control, a third of a second of low thrust without motion counts as ground
-    contact, and PX4 then cuts the thrust.
+    Under acceleration control, an unbroken third of a second of low thrust without motion counts
+    as ground contact, and PX4 then cuts the thrust. So a strong downward command is interrupted.
     """
 
     def __init__(self) -> None:
-        self._pressing = 0.0
+        self._pressing = self._relief = 0.0
 
     def floor(self, wanted: float, v: Sequence[float], dt: float, sustained: float) -> float:
         """The vertical command to send instead of `wanted`."""
         still = abs(v[2]) < 0.35 and math.hypot(v[0], v[1]) < 1.8
         self._pressing = self._pressing + dt if still and wanted < -sustained else 0.0
-        return -sustained if self._pressing > 0.15 else wanted
+        self._relief = _RELIEF_S if self._pressing > _PRESS_S else self._relief - dt
+        if self._relief <= 0.0:
+            return wanted
+        self._pressing = 0.0
+        return max(wanted, -sustained)

@@ -48,7 +48,7 @@ class SafetySettings:
     )
     sustained_down_accel: float = setting(
         2.4,
-        "Largest lasting downward command while hovering, m/s². More looks like a landing to PX4.",
+        "Largest unbroken downward command while hovering, m/s². More looks like a landing to PX4.",
         0.5,
         10.0,
     )

@@ -29,7 +29,7 @@ def test_a_gain_change_in_flight_ramps_and_is_announced():
     [
         ({"network__neurons": 4}, "network's shape"),
         ({"path__lap_s": 20.0}, "path.lap_s cannot change in flight"),
-        ({"gains__kp": 40.0, "gains__kd": 0.2}, "margin"),
+        ({"gains__kp": 40.0, "gains__kd": 0.5}, "margin"),
         ({"limits__speed": 1.0}, "the path being flown needs"),
     ],
 )

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 import pytest
-from flight_helpers import AIR, LINKS, Rig, accelerates
+from flight_helpers import AIR, LINKS, Bench, Rig, accelerates
 
-from resnet_adaptive_ctrl.flight.messages import Mode
+from resnet_adaptive_ctrl.flight.messages import Mode, Status
 from resnet_adaptive_ctrl.flight.record import Phase
 from resnet_adaptive_ctrl.sim.airframe import Airframe, envelope_airframe
 from resnet_adaptive_ctrl.sim.scenario import Start
@@ -59,6 +59,22 @@ def test_an_aircraft_too_heavy_to_lift_off_is_given_to_land_mode():
     assert rig.loop.phase is Phase.RELEASED
     assert not rig.plant.armed
     assert not rig.commands().size
+
+
+@pytest.mark.parametrize(("recovers", "ending"), [(True, "done"), (False, "released")])
+def test_a_takeoff_blown_downwind_goes_on_only_if_the_autopilot_recovers(recovers, ending):
+    bench = Bench({"flight.arm": True, "flight.finish": "hold", "path.seconds": 1.0})
+    bench.status, bench.landed, bench.position = Status(True, False, Mode.HOLD), 1, np.zeros(3)
+    assert bench.run(1.0).loop.start(bench.now).accepted
+    bench.run(1.5)
+    bench.status, bench.landed = bench.status._replace(armed=True), 0
+    bench.run(0.2)
+    for velocity in ((0.0, 2.0, 2.5 / 3), (0.0, -2.0 * recovers, 0.0)):
+        for _ in range(150):
+            bench.position = bench.position + 0.02 * np.array(velocity)
+            bench.run(0.02)
+    assert bench.run(15.0).log.texts("phase")[-1] == ending
+    assert recovers or "does not hold" in bench.loop.cause
 
 
 def test_land_mode_lands_and_no_setpoint_follows_with_noisy_odometry():

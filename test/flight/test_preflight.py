@@ -110,7 +110,7 @@ def test_a_computer_too_slow_for_the_law_is_refused():
 
 
 def test_gains_without_stability_margin_are_refused():
-    assert "margin" in Bench({"gains.kp": 40.0, "gains.kd": 0.2}, preset="default").refusal()
+    assert "margin" in Bench({"gains.kp": 40.0, "gains.kd": 0.5}, preset="default").refusal()
 
 
 @pytest.mark.parametrize(
