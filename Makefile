@@ -40,7 +40,7 @@ $(CREATED):
 
 .venv/installed: $(CREATED) setup.cfg
 	.venv/bin/python -m pip install --quiet "pip>=23.1"
-	.venv/bin/python -m pip install --no-compile --config-settings editable_mode=compat -e ".[$(EXTRAS)]"
+	.venv/bin/python -m pip install --no-compile -e ".[$(EXTRAS)]"
 	touch $@
 
 .venv/messages-built: .venv/installed CMakeLists.txt $(wildcard msg/* tools/*.py tools/*.yaml)

@@ -103,7 +103,9 @@ def build(name: str, source: Path, **extra: str) -> None:
 def build_ours() -> None:
     name = "resnet_adaptive_ctrl"
     build(name, TOOLS.parent, INSTALL_SOURCES="OFF", AMENT_CMAKE_SYMLINK_INSTALL="ON")
-    (SITE / name / "__init__.py").unlink()  # the generated one would hide the checkout's
+    # The folder of generated messages must not hide the checkout's package of the same name.
+    (SITE / name / "__init__.py").unlink()
+    (SITE / f"{name}_checkout.pth").write_text(f"{TOOLS.parent}\n")
 
 
 def main() -> None:

@@ -61,6 +61,7 @@ def test_mavros_outlives_ctrl_c_until_the_controller_has_exited(tmp_path):
             guard.send_signal(number)
             guard.stdin.write("alive\n")
             assert guard.stdout.readline() == "alive\n"
+            lock.unlink(missing_ok=True)
             with pytest.raises(subprocess.TimeoutExpired):
                 guard.wait(0.15)
         fcntl.flock(held, fcntl.LOCK_UN)

@@ -13,14 +13,12 @@ import sys
 import time
 
 
-def _controller_is_gone(lock: str) -> bool:
+def _controller_is_gone(lock: int) -> bool:
     try:
-        with open(lock) as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
-    except FileNotFoundError:
-        pass
+    fcntl.flock(lock, fcntl.LOCK_UN)
     return True
 
 
@@ -33,7 +31,8 @@ def _end_group(child: "subprocess.Popen[bytes]") -> None:
         os.killpg(child.pid, signal.SIGKILL)
 
 
-def main(lock: str, *command: str) -> int:
+def main(lock_file: str, *command: str) -> int:
+    lock = os.open(lock_file, os.O_RDWR | os.O_CREAT, 0o600)  # now: a dying launch removes it
     asked: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda number, frame: asked.append(number))
