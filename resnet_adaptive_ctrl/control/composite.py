@@ -15,7 +15,7 @@ from .limits import pursued_share
 from .reconcile import ACCEL, DISTURBANCE, Estimate, new_estimate, observe_disturbance, reconcile
 from .response import Response, axis_model, follow_command, identify, new_response, predict_errors
 from .sample import REF_ACCEL, REF_JERK, REF_SNAP
-from .schedule import LEARNING, axis_gains
+from .schedule import LEARNING, axis_gains, follow_weather, new_weather
 from .signals import BIAS, FEEDBACK, FEEDFORWARD, LEARNED, MEASURED, NETWORK
 from .tilt_model import doubt
 
@@ -34,12 +34,15 @@ class Law(NamedTuple):
     learner: Learner
     differentiator: Array
     rows: Array
+    weather: Array
     period: Array  # the mean time between steps
+    calm: Array
 
 
 def new_law(learner: Learner) -> Law:
     rows = np.zeros((_ERRORS + 2, 3))
-    return Law(new_estimate(), new_response(), learner, new_differentiator(), rows, np.zeros(1))
+    parts = new_estimate(), new_response(), learner, new_differentiator()
+    return Law(*parts, rows, new_weather(), np.zeros(1), np.zeros(1))
 
 
 @kernel
@@ -51,13 +54,13 @@ def _axis(law: Law, axis: int) -> tuple[float, float, float]:
 def _scheduled(law: Law, gains: Array, axis: int) -> tuple[float, float, float, float, float]:
     lag, delay, _ = _axis(law, axis)
     slow = max(law.period[0] / _SLOWEST_TUNED_S - 1.0, 0.0) / 4.0  # rare samples call for care too
-    return axis_gains(gains, axis, lag, delay, doubt(law.response.tilt) + slow)
+    return axis_gains(gains, axis, lag, delay, doubt(law.response.tilt) + slow, law.calm[0])
 
 
 @kernel
 def _observe(law: Law, gains: Array, fresh: bool, rebase: bool, dt: float) -> None:
     """Update the disturbance: the network gives its change, the observer corrects its value."""
-    rows, estimate = law.rows, law.estimate.rows
+    rows, estimate, unpredicted = law.rows, law.estimate.rows, np.empty(3)
     for axis in range(3):
         known = _axis(law, axis)[2] * law.response.mean[axis]
         rows[_RAW, axis] = estimate[ACCEL, axis] - known
@@ -70,6 +73,8 @@ def _observe(law: Law, gains: Array, fresh: bool, rebase: bool, dt: float) -> No
             observe_disturbance(estimate, axis, known + 0.5 * change, widest, dt)
             estimate[DISTURBANCE, axis] += change
             rows[_SMOOTHED, axis] -= change
+        unpredicted[axis] = estimate[DISTURBANCE, axis] - rows[_PSI, axis]
+    law.calm[0] = follow_weather(law.weather, unpredicted, fresh, dt)
 
 
 @kernel

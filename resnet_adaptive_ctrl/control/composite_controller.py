@@ -14,6 +14,7 @@ from .settings import ControlSettings
 from .weights_file import Learned, WeightsError
 
 MOST_WEIGHTS = 2500  # a step's time and memory grow with the square
+_LOWEST_RESTORED_GAIN = 1.15
 
 
 class CompositeController(Controller):
@@ -88,7 +89,8 @@ class CompositeController(Controller):
             array[:] = learned.arrays[name]
         response = self._law.response
         response.tilt.adopted[:] = response.tilt.fitted
-        response.lift.gain[1] = 0.0
+        # Too low a lift gain overdrives the thrust, so a low one has to be found again.
+        response.lift.gain[:] = max(response.lift.gain[0], _LOWEST_RESTORED_GAIN), 0.0
         forget(response.tilt.fit, 1.0)
         self._replace_weights(learned.arrays["weights"])
 

@@ -13,11 +13,11 @@ from .sample import REF_ACCEL, REF_JERK, REF_SNAP, REF_VELOCITY
 
 INPUTS = 12
 # Saved weights mean something only with these scales.
-_SPEED, _ACCEL, _JERK, _PRODUCT, _MOST_INPUT = 4.0, 4.0, 6.0, 1.0, 8.0
-_FIRST_HIDDEN, _FIRST_OUTPUT = 0.5, 0.15
+_SPEED, _ACCEL, _JERK, _PRODUCT, _MOST_INPUT = 2.0, 3.0, 5.0, 0.5, 12.0
+_FIRST_HIDDEN, _FIRST_OUTPUT = 0.3, 0.15
 # How far weights may be from their start: hidden and output layers, in the zeroth block and after.
-_ZEROTH_DEVIATION, _RESIDUAL_DEVIATION = (0.3, 1.0), (0.2, 0.2)
-_BAND_S, _LEAST_NOISE, _CORRELATION_S, _MEMORY_S = (0.12, 1.0), 0.02, 0.7, 3000.0
+_ZEROTH_DEVIATION, _RESIDUAL_DEVIATION = (0.4, 3.0), (0.3, 0.1)
+_BAND_S, _LEAST_NOISE, _CORRELATION_S, _MEMORY_S = (0.06, 0.6), 0.015, 1.2, 6000.0
 
 
 class Learner(NamedTuple):

@@ -18,7 +18,7 @@ from .tilt_model import LOWEST
 
 LEAST_MARGIN_S = 0.01
 # The aircraft that any gains must fly: attitude lag, delay and lift gain.
-_AIRCRAFT = ((0.36, 0.12, 1.8), (0.125, 0.12, 0.7), (0.36, 0.0, 0.7), (0.125, 0.0, 1.8))
+AIRCRAFT = ((0.36, 0.12, 1.8), (0.125, 0.12, 0.7), (0.36, 0.0, 0.7), (0.125, 0.0, 1.8))
 _HOLD_S = 0.01  # half a tick at 50 Hz
 _OMEGA = np.geomspace(0.003, 157.0, 400)
 _S = 1j * _OMEGA
@@ -33,10 +33,14 @@ def _observer(bandwidth: float) -> tuple[Curve, Curve]:
     return bandwidth**2 / poles, -_S / poles
 
 
-def _composite(gains: Gains, axis: int, plant: Curve, lag: float, delay: float) -> Curve:
+def _composite(
+    gains: Gains, axis: int, plant: Curve, lag: float, delay: float, calm: float
+) -> Curve:
     """The loop gain once lag, delay and gain have been identified."""
     schedule = getattr(axis_gains, "py_func", axis_gains)  # nothing may compile in flight
-    kp, kd, ka, smoothing, bandwidth = schedule(np.array(astuple(gains)), axis, lag, delay, 0.0)
+    kp, kd, ka, smoothing, bandwidth = schedule(
+        np.array(astuple(gains)), axis, lag, delay, 0.0, calm
+    )
     undelayed = 1.0 / (1.0 + lag * _S)
     model = undelayed * np.exp(-(delay + _HOLD_S) * _S)
     disturbance, correction = _observer(bandwidth)
@@ -100,7 +104,8 @@ def _axis_margin(gains: _AnyGains, axis: int, lag: float, delay: float, lift_gai
     else:
         plant, lag = plant / (1.0 + THRUST_LAG_S * _S), THRUST_LAG_S
     if isinstance(gains, Gains):
-        return _margin(_composite(gains, axis, plant, lag, delay))
+        calms = (0.0,) if axis else (0.0, 1.0)
+        return min(_margin(_composite(gains, axis, plant, lag, delay, calm)) for calm in calms)
     return _margin(_FIXED_LAWS[type(gains)](gains, axis, plant * (lift_gain if axis else 1.0)))
 
 
@@ -113,7 +118,7 @@ def delay_margin(
 
 def check_margin(settings: ControlSettings) -> None:
     """Raise `SettingError` if the gains leave too little margin on a plausible aircraft."""
-    for lag, delay, lift_gain in _AIRCRAFT:
+    for lag, delay, lift_gain in AIRCRAFT:
         for axis, name in ((0, "horizontal"), (2, "vertical")):
             margin = _axis_margin(settings.law_gains, axis, lag, delay, lift_gain)
             if margin < LEAST_MARGIN_S:

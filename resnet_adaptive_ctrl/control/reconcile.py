@@ -21,6 +21,8 @@ _POSITION_NOISE, _VELOCITY_NOISE = 1.5e-4, 3.5e-4  # densities above which the o
 _FIRST_NOISE = (0.005, 0.01)  # m and m/s, assumed until measured
 _SKEW_BAND_S, _SKEW_TRUST, _MOST_SKEW = (0.15, 5.0), (0.01, 1.0, 1000.0), 0.4
 _ECHO_BAND_S, _ECHO_TRUST, _MOST_ECHO_S = (0.06, 0.1), (0.001, 0.1, 500.0), 0.2
+# Beyond these lies a bad sample, which must be quickly forgotten.
+_MOST_ACCEL, _MOST_DRIFT, _MOST_DISTURBANCE = 100.0, 3.0, 25.0
 _FIRST_ECHO_S = 0.055  # halfway between a right GPS delay and the stock x500's
 
 # Rows of `Estimate.rows`. STEADY is the measured velocity with the skew added, and ACCEL its
@@ -55,7 +57,7 @@ def _skewed(skew: Array, sample: Array, axis: int) -> float:
 def _follow_noise(rows: Array, row: int, axis: int, square: float, dt: float) -> None:
     """A running variance that one jump cannot blow up."""
     variance = rows[row, axis]
-    rows[row, axis] += share(dt, 1.0) * (min(square, 16.0 * variance + 1e-6) - variance)
+    rows[row, axis] += share(dt, 1.0) * (min(square, 16.0 * variance + 1e-6, 1.0) - variance)
 
 
 @kernel
@@ -65,9 +67,9 @@ def _advance(estimate: Estimate, sample: Array, axis: int, dt: float) -> None:
     # A second difference has 6 times the variance of white noise, a third 20 times.
     _follow_noise(rows, _NOISE_P, axis, ((gap - rows[_LAST_GAP, axis]) * dt) ** 2 / 6.0, dt)
     gate = 0.02 + 6.0 * math.sqrt(rows[_NOISE_P, axis]) + 0.5 * dt  # beyond it lies a jump
-    rows[_LAST_GAP, axis] = clip(gap, gate / dt)
+    rows[_LAST_GAP, axis] = clip(gap, min(gate / dt, _MOST_ACCEL))
     steady = velocity + _skewed(estimate.skew, sample, axis)
-    accel = (steady - rows[STEADY, axis]) / dt
+    accel = clip((steady - rows[STEADY, axis]) / dt, _MOST_ACCEL)
     change = accel - rows[ACCEL, axis]
     _follow_noise(rows, _NOISE_V, axis, ((change - rows[_LAST_CHANGE, axis]) * dt) ** 2 / 20, dt)
     unplanned = accel - sample[REF_ACCEL, axis] + 0.5 * dt * sample[REF_JERK, axis]
@@ -76,7 +78,7 @@ def _advance(estimate: Estimate, sample: Array, axis: int, dt: float) -> None:
     width = quiet_bandwidth(DRIFT_BANDWIDTH, _POSITION_NOISE, rows[_NOISE_P, axis] * dt)
     position_gain, drift_gain = tracker_gains(width, dt)
     rows[PLACE, axis] = position - (1.0 - position_gain) * surprise
-    rows[DRIFT, axis] += drift_gain * surprise
+    rows[DRIFT, axis] = clip(rows[DRIFT, axis] + drift_gain * surprise, _MOST_DRIFT)
     rows[STEADY, axis], rows[ACCEL, axis], rows[_LAST_CHANGE, axis] = steady, accel, change
     estimate.echo_fit.rows[axis, axis // 2] = unplanned
 
@@ -133,4 +135,4 @@ def observe_disturbance(rows: Array, axis: int, known: float, widest: float, dt:
     surprise = clip(unexplained, 0.3 + 6.0 * math.sqrt(noise) + 2.0 * dt)  # beyond it lies a jump
     velocity_gain, gain = tracker_gains(quiet_bandwidth(widest, _VELOCITY_NOISE, noise * dt), dt)
     rows[SMOOTH, axis] = (velocity_gain - 1.0) * surprise
-    rows[DISTURBANCE, axis] += gain * surprise
+    rows[DISTURBANCE, axis] = clip(rows[DISTURBANCE, axis] + gain * surprise, _MOST_DISTURBANCE)

@@ -23,13 +23,13 @@ class NetworkSettings:
     enabled: bool = setting(True, "Use the network.")
     blocks: int = setting(1, "Residual blocks after the zeroth.", 0, 64)
     layers: int = setting(1, "Hidden layers in each block.", 1, 64)
-    neurons: int = setting(10, "Neurons in each hidden layer.", 1, 256)
+    neurons: int = setting(8, "Neurons in each hidden layer.", 1, 256)
     inner: str = setting(
         "swish", "Activation of all hidden layers but a block's last.", choices=ACTIVATIONS
     )
     outer: str = setting("tanh", "Activation of a block's last hidden layer.", choices=ACTIVATIONS)
     shortcut: str = setting("swish", "Pre-activation of each residual block.", choices=ACTIVATIONS)
-    bound: float = setting(20.0, "Radius of the ball that holds the weights.", 0.01, 1000.0)
+    bound: float = setting(30.0, "Radius of the ball that holds the weights.", 0.01, 1000.0)
     seed: int = setting(0, "Seed of the initial weights.", 0, 2**31 - 1)
     file: str = setting("", "Weights file to start from; empty starts afresh.")
 
@@ -57,6 +57,9 @@ class Gains:
     kd_z: float = setting(4.4, "Vertical velocity gain, 1/s.", 0.5, 25.0, live=True)
     observer_z: float = setting(
         9.5, "Bandwidth of the vertical observer, rad/s.", 1.0, 40.0, live=True
+    )
+    calm_pace: float = setting(
+        1.3, "Factor on the horizontal bandwidth while the air is calm.", 1.0, 2.0, live=True
     )
     learning: float = setting(
         1.0, "Pace of the network's learning; 0 freezes it.", 0.0, 10.0, live=True
