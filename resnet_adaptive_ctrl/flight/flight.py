@@ -85,10 +85,13 @@ class Flight:
 
     def _on_jump(self, now: float, jump: Jump) -> None:
         self.steering.shift(jump.offset, jump.turn)
-        if jump.followable:
-            self._reporter.event(now, Level.WARNING, "reset", f"{jump.text}; the path follows")
-        else:
+        moved = math.hypot(*jump.offset) > self.settings.safety.position_jump
+        if not jump.followable:
             self.brake(now, jump.text)
+        elif moved and self.steering.route.guide.live:  # nothing says whether its frame moved too
+            self.stop(now, f"{jump.text} under a live reference", Mode.HOLD, Level.WARNING)
+        else:
+            self._reporter.event(now, Level.WARNING, "reset", f"{jump.text}; the path follows")
 
     def watch(self, now: float) -> None:
         """Look for what has failed to arrive, and keep braking while odometry is absent."""

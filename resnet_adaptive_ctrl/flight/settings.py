@@ -38,7 +38,7 @@ class SafetySettings:
         1.0, "Speed above the limits that leads to braking, m/s.", 0.1, 10.0, live=True
     )
     saturation_s: float = setting(
-        3.0, "Time at the limits that leads to the fallback law, s.", 0.2, 60.0, live=True
+        5.0, "Time at the limits that leads to the fallback law, s.", 0.2, 60.0, live=True
     )
     oscillation_accel: float = setting(
         1.5, "Amplitude of a swinging command that counts as oscillation, m/s².", 0.1, 10.0

@@ -45,14 +45,10 @@ def test_a_target_that_leaves_the_fence_is_not_chased(overrides, wall):
     assert max(record.position[0] for record in rig.log.records) < wall
 
 
-def test_an_estimator_reset_under_a_target_causes_no_lunge():
-    flown = []
-    for jump in (0.0, 1.0):
-        rig = Rig(LONG, scenario="target", link=PX4_MSGS).tracking()
-        began = rig.time
-        rig.autopilot.reset_estimate(position=(jump, 0.0, 0.0))
-        rig.run(6.0)
-        flown.append(rig.commands(began))
-        assert rig.loop.cause == ""
-    assert np.abs(flown[1] - flown[0])[:3].max() < 0.3
-    assert np.abs(flown[1] - flown[0]).max() < 3.0
+def test_an_estimator_reset_under_a_target_stops_without_a_lunge():
+    rig = Rig(LONG, scenario="target", link=PX4_MSGS).tracking()
+    began = rig.time
+    rig.autopilot.reset_estimate(position=(1.0, 0.0, 0.0))
+    assert rig.end()[-3:] == ["stopping", "handover", "released"]
+    assert "jumped" in rig.loop.cause
+    assert np.abs(np.diff(rig.commands(began - 0.1), axis=0)).max() < 1.0
