@@ -109,7 +109,12 @@ def run_trial(trial: Trial) -> Result:
     observers = [keeper] if trial.keep_ticks else []
     outcome = fly(settings, trial.scenario, trial.seed, observers, controller=controller)
     figures = Figures(
-        *(getattr(outcome, name) for name in Figures._fields[:6]),
+        outcome.rms_error,
+        outcome.peak_error,
+        outcome.true_rms_error,
+        outcome.true_peak_error,
+        outcome.target_rms_error,
+        outcome.command_rate,
         margin_on(settings, trial.scenario.airframe),
         statistics.median(steps) if steps else math.nan,
     )

@@ -96,7 +96,7 @@ def error_chart(flights: Sequence[Flown]) -> Chart:
 def inner_charts(flight: Flown, suffix: str = "") -> Iterator[Chart]:
     """What went on inside one flight's controller."""
     time, ticks = flight.controlled()
-    groups = [("terms", "The terms of the command", TERMS)]
+    groups: list[tuple[str, str, Sequence[str]]] = [("terms", "The terms of the command", TERMS)]
     if np.nan_to_num(ticks["measured_disturbance"]).any():
         pair = "measured_disturbance", "learned_disturbance"
         groups.append(("disturbance", "Learned against measured disturbance", pair))

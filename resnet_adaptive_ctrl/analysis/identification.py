@@ -142,8 +142,8 @@ def _lagged(series: Array, delay: float, denominator: list[float]) -> Array:
     """The columns of `series`, delayed and passed through 1 / denominator(s)."""
     rows = np.arange(len(series))
     late = np.column_stack([np.interp(rows - delay / STEP, rows, column) for column in series.T])
-    lagged: Array = lfilter(*bilinear([1.0], denominator, 1 / STEP), late - late[0], axis=0)
-    return lagged + late[:1]
+    lagged = lfilter(*bilinear([1.0], denominator, 1 / STEP), late - late[0], axis=0)
+    return np.asarray(lagged + late[0])
 
 
 def _size(rows: Array) -> float:

@@ -34,6 +34,13 @@ class Metrics(NamedTuple):
     skew: float  # how far the position estimate leads the velocity estimate
 
 
+class Timing(NamedTuple):
+    """NaN where the flight does not show it."""
+
+    skew: float = math.nan  # seconds by which the position leads the velocity
+    rate: float = math.nan  # of the autopilot's clock against the log's; a simulator may be slow
+
+
 def on_path(ticks: Ticks) -> Ticks:
     """The ticks in which the path was tracked; a view where they are consecutive."""
     rows = np.flatnonzero(ticks["phase"] == Phase.TRACKING)
@@ -71,10 +78,14 @@ def measure(ticks: Ticks) -> Metrics:
         float(path["saturated"].mean()),
         rms(norms(measured)) if known else math.nan,
         rms(norms(measured - path["learned_disturbance"])) if known else math.nan,
-        *(float(path[name][-1]) for name in ("weight_norm", "lag", "lift_gain")),
-        *((1 / float(steps.mean()), float(steps.max())) if len(steps) else (math.nan, math.nan)),
-        *np.percentile(path["tick_seconds"], [50, 99]).tolist(),
-        skew(path),
+        float(path["weight_norm"][-1]),
+        float(path["lag"][-1]),
+        float(path["lift_gain"][-1]),
+        1 / float(steps.mean()) if len(steps) else math.nan,
+        float(steps.max()) if len(steps) else math.nan,
+        float(np.median(path["tick_seconds"])),
+        float(np.percentile(path["tick_seconds"], 99)),
+        timing(path).skew,
     )
 
 
@@ -90,15 +101,11 @@ def lap_errors(ticks: Ticks, lap_s: float) -> Array:
     return errors
 
 
-def skew(ticks: Ticks) -> float:
-    """By how many seconds the position leads the velocity; NaN if the flight does not show it.
-
-    If it leads by τ, then over any window Δposition - ∫ velocity = τ Δvelocity. A second term
-    takes up a log clock that runs at another rate than the autopilot's.
-    """
+def timing(ticks: Ticks) -> Timing:
+    """Fits Δposition = rate ∫ velocity + skew Δvelocity over half-second windows."""
     time, position, velocity = ticks["time"], ticks["position"], ticks["velocity"]
     if len(ticks) < 10 * _SKEW_TICKS:
-        return math.nan
+        return Timing()
     travel = np.cumsum((velocity[1:] + velocity[:-1]) / 2 * np.diff(time)[:, None], axis=0)
     moved, change, travel = (
         np.diff(series[::_SKEW_TICKS, :2], axis=0).ravel()
@@ -107,7 +114,8 @@ def skew(ticks: Ticks) -> float:
     causes, effect = np.column_stack([change, travel]), moved - travel
     keep = np.abs(effect) <= 3 * np.nanpercentile(np.abs(effect), 90)  # not the estimator's jumps
     if not rms(change[keep]) > _LEAST_CHANGE:
-        return math.nan
+        return Timing()
     fit = np.linalg.lstsq(causes[keep], effect[keep], rcond=None)[0]
-    doubt = rms(effect[keep] - causes[keep] @ fit) / np.linalg.norm(change[keep])
-    return float(fit[0]) if doubt < max(0.01, abs(fit[0]) / 4) else math.nan
+    doubts = rms(effect[keep] - causes[keep] @ fit) / np.linalg.norm(causes[keep], axis=0)
+    skew, slip = np.where(doubts < np.maximum(0.01, np.abs(fit) / 4), fit, math.nan).tolist()
+    return Timing(skew, 1 + slip)

@@ -2,12 +2,12 @@
 
 import contextlib
 import io
-import struct
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pyulog import ULog
 from scipy.interpolate import PchipInterpolator
 from scipy.ndimage import minimum_filter1d
 from scipy.spatial.transform import Rotation
@@ -15,6 +15,7 @@ from scipy.spatial.transform import Rotation
 from ..numeric import GRAVITY, Array
 from .log_format import Ticks
 from .log_reader import LogError, read_log
+from .metrics import timing
 
 STEP = 0.02  # s
 _LONGEST_S = 7200.0  # of a longer flight, this much is used
@@ -65,7 +66,7 @@ def from_ticks(ticks: Ticks) -> Recording | None:
     ticks = ticks[np.isfinite(ticks["command"][:, 0])]
     if len(ticks) < 2:
         return None
-    time, command = ticks["time"], ticks["command"]
+    time, command = ticks["time"] * np.nan_to_num(timing(ticks).rate, nan=1.0), ticks["command"]
     lean = np.column_stack([command[:, :2], np.full(len(time), GRAVITY)])
     lean /= np.linalg.norm(lean, axis=1, keepdims=True)
     thrust = (1 + command[:, 2] / GRAVITY) / lean[:, 2]
@@ -76,12 +77,10 @@ def from_ticks(ticks: Ticks) -> Recording | None:
 
 
 def _from_ulog(path: Path) -> Recording | None:
-    from pyulog import ULog
-
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # it prints its warnings
             log = ULog(str(path), list(_ULOG_TOPICS))
-    except (ValueError, TypeError, LookupError, NotImplementedError, struct.error) as error:
+    except Exception as error:  # its releases raise many kinds
         raise LogError(f"{path}: a damaged ULog ({error})") from None
     topics = {dataset.name: dataset.data for dataset in log.data_list if dataset.multi_id == 0}
 
@@ -98,7 +97,7 @@ def _from_ulog(path: Path) -> Recording | None:
     def directions(quaternions: Array) -> Array:
         w, x, y, z = quaternions.T
         down = np.column_stack([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
-        return -down @ _NED_TO_ENU
+        return np.asarray(-down @ _NED_TO_ENU)
 
     asked, wanted = series(_ULOG_TOPICS[1], *(f"q_d[{i}]" for i in range(4)), "thrust_body[2]")
     seen, attitude = series(_ULOG_TOPICS[0], *(f"q[{i}]" for i in range(4)))

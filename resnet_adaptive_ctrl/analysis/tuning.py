@@ -1,55 +1,30 @@
 """Searches a law's gains with Optuna, under demands on delay margin and command rate."""
 
-import dataclasses
 import functools
 import hashlib
 import math
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import optuna
 from optuna.distributions import BaseDistribution, FloatDistribution
+from optuna.storages.journal import JournalFileBackend
 from optuna.trial import TrialState
 from tqdm import tqdm
 
 from .. import __version__
-from ..control.margins import check_margin
 from ..flight.settings import FlightSettings
-from ..reference.curves import turned
 from ..reference.plan import prepare
-from ..schema import SettingError, specs, updated, values
-from ..sim.scenario import Scenario
-from .experiment import Result, Trial, margin_on, run_trial
+from ..schema import specs, values
+from .experiment import run_trial
+from .tuning_flights import Demands, Gains, Problem, Score, evaluate, flights, node_accepts, score
 from .workers import Workers
 
-Gains = dict[str, float]
-# The scenario's wind, turned by so many degrees and with gusts of at least so many m/s.
-_TUNING_AIR = ((0.0, 0.0), (0.0, 0.8))
-_HELD_OUT_AIR = ((70.0, 0.0), (200.0, 0.0), (130.0, 0.5), (290.0, 1.0))
 _REACH = 3.0  # each gain is searched from a third to three times its value
-_RATE_ALLOWANCE = 1.5
-_UNFLYABLE = 100.0  # m
-
-
-class Problem(NamedTuple):
-    settings: FlightSettings
-    scenario: Scenario
-    seed: int
-    delay_margin: float  # the least, s
-    command_rate: float | None  # the most, m/s³ RMS; None allows half as much again as before
-
-
-class Score(NamedTuple):
-    """Over some flights: the geometric mean of their RMS errors, and their largest rate."""
-
-    completed: bool
-    rms_error: float
-    true_rms_error: float
-    command_rate: float
-    delay_margin: float
+_MARGINS = (0.03, 0.05)  # s; by default the present margin is demanded, within these
+_RATE_ALLOWANCE, _RESTLESS = 1.5, 10.0  # and this many times the present rate, up to so many m/s³
 
 
 class Tuned(NamedTuple):
@@ -58,7 +33,7 @@ class Tuned(NamedTuple):
     gains: Gains | None  # None if no gains met the demands
     before: Score
     after: Score
-    command_rate: float  # the demand
+    demands: Demands
     resumed: int  # trials that an earlier run had finished
 
 
@@ -73,34 +48,50 @@ def present_gains(settings: FlightSettings) -> Gains:
     }
 
 
-def tune(problem: Problem, trials: int, folder: Path, workers: Workers) -> Tuned:
+def tune(
+    problem: Problem,
+    trials: int,
+    folder: Path,
+    workers: Workers,
+    delay_margin: float | None = None,
+    command_rate: float | None = None,
+) -> Tuned:
     """Run the study in `folder` until it has `trials` trials; the same problem resumes it."""
     start = present_gains(problem.settings)
-    first = workers.map(run_trial, _flights(problem, start, _TUNING_AIR), progress=False)
-    if not any(result.started for result in first) and _margin_met(problem, start):
+    first = workers.map(run_trial, flights(problem, start), progress=False)
+    if not any(result.started for result in first) and node_accepts(problem.settings):
         raise ValueError(f"refused to start: {first[0].cause}")
-    rate = problem.command_rate or _RATE_ALLOWANCE * _score(first).command_rate
-    problem = problem._replace(command_rate=rate if rate < math.inf else 10.0)
-    study = _study(problem, folder)
+    present = score(first)
+    if delay_margin is None:
+        delay_margin = float(np.clip(math.floor(1e3 * present.delay_margin) / 1e3, *_MARGINS))
+    rate = command_rate or round(min(_RESTLESS, _RATE_ALLOWANCE * present.command_rate) + 0.005, 2)
+    demands = Demands(delay_margin, rate)
+    study = _study(problem, demands, folder)
     resumed = len(study.get_trials(False, [TrialState.COMPLETE]))
     if not resumed:
         study.enqueue_trial(start)
-    space = _space(problem.settings)
+    space, judge = _space(problem.settings), functools.partial(evaluate, problem, demands)
     with tqdm(total=trials, initial=resumed, leave=False, disable=None) as bar:
         for done in range(resumed, trials, 2 * workers.count):
             batch = [study.ask(space) for _ in range(min(2 * workers.count, trials - done))]
-            evaluate = functools.partial(_evaluate, problem)
-            outcomes = workers.map(evaluate, [trial.params for trial in batch], progress=False)
+            outcomes = workers.map(
+                judge, [_rounded(trial.params) for trial in batch], progress=False
+            )
             for trial, (error, shortfall) in zip(batch, outcomes, strict=True):
                 trial.set_user_attr("shortfall", shortfall)
                 study.tell(trial, math.log(error))
             bar.update(len(batch))
     met = [t for t in study.get_trials(False, [TrialState.COMPLETE]) if _shortfall(t)[0] <= 0.0]
-    best = min(met, key=lambda trial: trial.values[0]).params if met else None
-    flights = [_flights(problem, gains, _HELD_OUT_AIR) for gains in (start, best or start)]
-    results = workers.map(run_trial, flights[0] + flights[1])
-    before, after = _score(results[: len(flights[0])]), _score(results[len(flights[0]) :])
-    return Tuned(best, before, after, problem.command_rate or rate, resumed)
+    best = _rounded(min(met, key=lambda trial: trial.values[0]).params) if met else None
+    before, after = (
+        score(workers.map(run_trial, flights(problem, gains, held_out=True)))
+        for gains in (start, best or start)
+    )
+    return Tuned(best, before, after, demands, resumed)
+
+
+def _rounded(gains: Gains) -> Gains:
+    return {key: float(f"{value:.3g}") for key, value in gains.items()}
 
 
 def _space(settings: FlightSettings) -> dict[str, BaseDistribution]:
@@ -116,14 +107,14 @@ def _space(settings: FlightSettings) -> dict[str, BaseDistribution]:
     return space
 
 
-def _study(problem: Problem, folder: Path) -> optuna.Study:
+def _study(problem: Problem, demands: Demands, folder: Path) -> optuna.Study:
     course = prepare(problem.settings)  # a track's name does not say what is in it
-    described = repr((__version__, problem, course and course.outline.tobytes()))
+    described = repr((__version__, problem, demands, course and course.outline.tobytes()))
     name = hashlib.sha256(described.encode(errors="replace")).hexdigest()[:12]
     folder.mkdir(parents=True, exist_ok=True)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     # A journal survives a kill in the middle of a write.
-    backend = optuna.storages.journal.JournalFileBackend(str(folder / f"tune-{name}.journal"))
+    backend = JournalFileBackend(str(folder / f"tune-{name}.journal"))
     storage = optuna.storages.JournalStorage(backend)
     study = optuna.create_study(storage=storage, study_name=name, load_if_exists=True)
     for trial in study.get_trials(False, [TrialState.RUNNING]):  # interrupted
@@ -141,46 +132,3 @@ def _study(problem: Problem, folder: Path) -> optuna.Study:
 
 def _shortfall(trial: optuna.trial.FrozenTrial) -> tuple[float]:
     return (trial.user_attrs["shortfall"],)
-
-
-def _evaluate(problem: Problem, gains: Gains) -> tuple[float, float]:
-    """The error, and by how much the demands are missed: at most 0 if they are met."""
-    if not _margin_met(problem, gains):
-        margin = margin_on(updated(problem.settings, gains), problem.scenario.airframe)
-        return _UNFLYABLE, 1.0 + max(problem.delay_margin - margin, 0.0)
-    score = _score([run_trial(flight) for flight in _flights(problem, gains, _TUNING_AIR)])
-    if not score.completed:
-        return _UNFLYABLE, 2.0
-    return score.rms_error, min(score.command_rate / (problem.command_rate or 1.0) - 1.0, 1.0)
-
-
-def _margin_met(problem: Problem, gains: Gains) -> bool:
-    settings = updated(problem.settings, gains)
-    try:
-        check_margin(settings)  # or the node would refuse them
-    except SettingError:
-        return False
-    return margin_on(settings, problem.scenario.airframe) >= problem.delay_margin
-
-
-def _flights(problem: Problem, gains: Gains, airs: Sequence[tuple[float, float]]) -> list[Trial]:
-    settings, wind = updated(problem.settings, gains), problem.scenario.wind
-    flights = []
-    for turn, gust in airs:
-        air = updated(
-            wind, {"mean": turned(np.array(wind.mean), turn), "gust": max(wind.gust, gust)}
-        )
-        seed = problem.seed + (_TUNING_AIR + _HELD_OUT_AIR).index((turn, gust))
-        flights.append(Trial("", settings, dataclasses.replace(problem.scenario, wind=air), seed))
-    return flights
-
-
-def _score(results: Sequence[Result]) -> Score:
-    figures = [result.figures for result in results]
-    errors = [(f.rms_error, f.true_rms_error) for f in figures]
-    return Score(
-        all(result.completed for result in results),
-        *np.exp(np.log(errors).mean(axis=0)).tolist(),
-        float(np.max([f.command_rate for f in figures])),
-        figures[0].delay_margin,
-    )

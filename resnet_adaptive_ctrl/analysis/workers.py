@@ -65,7 +65,7 @@ def _cluster(address: str) -> Iterator[Workers]:
         from distributed import Client
     except ImportError:
         raise ValueError("a Dask cluster needs: pip install 'dask[distributed]'") from None
-    with Client(address, timeout=_CONNECT_S, set_as_default=False) as client:
+    with Client(address, timeout=_CONNECT_S, set_as_default=False) as client:  # type: ignore[no-untyped-call,unused-ignore]
         if not (count := sum(client.nthreads().values())):
             raise ValueError(f"the Dask scheduler at {address} has no workers")
         yield Workers(client.get_executor(pure=False), count)

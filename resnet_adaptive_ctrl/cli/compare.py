@@ -35,7 +35,9 @@ def run(arguments: Namespace) -> int:
         raise ValueError(f"refused to start: {results[0].cause}")
     rows = summarise(results)
     wanted = arguments.out / time.strftime("compare-%Y%m%d-%H%M%S.html")
-    page = write_comparison(wanted, results, rows, course and course.lap_s, arguments.figures)
+    page = write_comparison(
+        wanted, results, rows, course.lap_s if course else None, arguments.figures
+    )
     result = {
         "scenario": scenario.name,
         "controllers": {

@@ -81,14 +81,13 @@ def _tune(parser: _Parser) -> None:
     _flight(parser, "30")
     _controller(parser)
     parser.add_argument(
-        "--trials", type=_number(int, 1, 100_000), default=80, metavar="N", help="(default: 80)"
+        "--trials", type=_number(int, 1, 100_000), default=200, metavar="N", help="(default: 200)"
     )
     parser.add_argument(
         "--delay-margin",
         type=_number(float, 0.0, 1.0),
-        default=0.06,
         metavar="S",
-        help="least extra delay that the loop must stand (default: 0.06)",
+        help="extra delay to stand (default: as before, within 0.03 to 0.05)",
     )
     parser.add_argument(
         "--command-rate",

@@ -8,7 +8,8 @@ import yaml
 
 from ..analysis.files import create_new
 from ..analysis.tables import Quantity, lines_of, markdown
-from ..analysis.tuning import Problem, present_gains, tune
+from ..analysis.tuning import present_gains, tune
+from ..analysis.tuning_flights import Problem
 from ..analysis.workers import open_workers
 from ..schema import values
 from .options import chosen_settings, flight_of, written_settings
@@ -26,17 +27,16 @@ _ROWS = (
 def run(arguments: Namespace) -> int:
     chosen = chosen_settings(arguments) | {"path.seconds": arguments.seconds or _SECONDS}
     settings, scenario = flight_of(arguments, chosen)
-    demands = arguments.delay_margin, arguments.command_rate
-    problem = Problem(settings, scenario, arguments.seed, *demands)
+    problem = Problem(settings, scenario, arguments.seed)
+    wanted = arguments.delay_margin, arguments.command_rate
     with open_workers(arguments.jobs, arguments.dask) as workers:
-        gains, before, after, rate, resumed = tune(
-            problem, arguments.trials, arguments.out, workers
-        )
+        tuned = tune(problem, arguments.trials, arguments.out, workers, *wanted)
+    gains, before, after, (margin, rate), resumed = tuned
     table = markdown([["Held-out flights", "Before", "After"], *lines_of(_ROWS, [before, after])])
-    asked = f"a delay margin of {1e3 * arguments.delay_margin:g} ms and a rate of {rate:.2f} m/s³"
+    asked = f"a delay margin of {1e3 * margin:g} ms and a rate of {rate:.2f} m/s³"
     lines = [f"Resumed after {resumed} trials."] if resumed else []
     lines += [table] + ["Before tuning, a flight ended early."] * (not before.completed)
-    was_sound = before.completed and before.delay_margin >= arguments.delay_margin
+    was_sound = before.completed and before.delay_margin >= margin
     was_sound = was_sound and not before.command_rate > (arguments.command_rate or float("inf"))
     path = None
     if gains is None:

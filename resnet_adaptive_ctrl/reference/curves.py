@@ -40,7 +40,8 @@ class Monomials:
         )
 
     def __call__(self, time: Time) -> Array:
-        return self._factors * np.asarray(time)[..., None, None] ** self._powers
+        values: Array = self._factors * np.asarray(time)[..., None, None] ** self._powers
+        return values
 
 
 _QUARTIC = Monomials(4)
@@ -49,7 +50,7 @@ _FACTORIALS = np.array([math.factorial(n) for n in ORDERS], float)
 
 def taylor(dt: float) -> Array:
     """The matrix that takes position, ... snap to their values `dt` later."""
-    return _QUARTIC(dt) / _FACTORIALS
+    return np.asarray(_QUARTIC(dt) / _FACTORIALS)
 
 
 class Piecewise:
@@ -73,4 +74,4 @@ class Piecewise:
 def turned(points: Array, degrees: float) -> Array:
     """`points` turned about the vertical, from east towards north."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return points @ np.array([[cos, sin, 0.0], [-sin, cos, 0.0], [0.0, 0.0, 1.0]])
+    return np.asarray(points @ [[cos, sin, 0.0], [-sin, cos, 0.0], [0.0, 0.0, 1.0]])

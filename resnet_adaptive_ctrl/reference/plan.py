@@ -85,12 +85,12 @@ def plan(
 
 
 def _origin(path: PathSettings, course: Course, start: Array) -> Array:
-    offset = np.array(path.offset)
+    offset: Array = np.array(path.offset)
     if path.frame == "local" or (path.frame == "auto" and path.kind == "track"):
         return offset
     if path.kind == "track":
         offset -= course.outline[0]
-    return start + offset
+    return np.asarray(start + offset)
 
 
 @functools.lru_cache(maxsize=4)

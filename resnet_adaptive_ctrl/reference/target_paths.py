@@ -61,4 +61,4 @@ def _car(rng: np.random.Generator) -> Curve:
         velocity = velocity + _STEP * (accel + _STEP * jerk / 2)
         accel = accel + _STEP * jerk
     pieces.append(np.array([position, *np.zeros((3, 3))]))
-    return Piecewise(np.arange(len(pieces) + 1) * _STEP, np.array(pieces))
+    return Piecewise(np.arange(len(pieces) + 1, dtype=float) * _STEP, np.array(pieces))
