@@ -15,14 +15,14 @@ FLIGHT = {
     "node.autostart": True,
     "node.exit_after_flight": True,
     "flight.arm": True,
-    "path.seconds": 60,
+    "path.seconds": 30,
     "files.logs": str(FOLDER),
 }
 
 
 def main() -> int:
     isolate()
-    print("Flying two laps of the figure-eight in a 5 m/s wind, faster than real time.", flush=True)
+    print("Flying a lap of the figure-eight in a 5 m/s wind, faster than real time.", flush=True)
     namespace, earlier = f"demo{os.getpid()}", set(FOLDER.glob("*.mcap"))
     vehicle = subprocess.Popen(
         node_command(VEHICLE, namespace, {"speed": 10}), start_new_session=True

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
-
 from ..flight.loop import FlightLoop
 from ..flight.record import Event, Level, Phase
 from ..schema import values
@@ -15,14 +13,13 @@ from ..settings import Settings
 from .autostart import Autostart
 from .commands import Commands
 from .diagnostics import Diagnostics
+from .executors import answer_only_known_callers
 from .links import make_link
 from .parameters import Parameters, initial_settings, take_overrides
-from .port import Port, answer_only_known_callers
+from .port import Port
 from .recorder import Recorder
 from .reporter import Reporter
 from .targets import TargetInputs
-
-_MAINTAIN_S = 0.1
 
 
 class ControllerNode:
@@ -54,8 +51,6 @@ class ControllerNode:
         self._log_error = ""
         self._rounds = 0
         answer_only_known_callers(node)
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        node.create_timer(_MAINTAIN_S, self._maintain, clock=steady)
         self.tell(Level.INFO, "ready", f"listening, with {_summary(settings)}")
 
     def tell(self, level: Level, kind: str, text: str) -> None:
@@ -76,7 +71,8 @@ class ControllerNode:
             reply = self.loop.reconfigure(self.port.now(), settings)
         return "" if reply.accepted else reply.message
 
-    def _maintain(self) -> None:
+    def maintain(self) -> None:
+        """Do the slow work. Call it ten times a second, off the flight thread."""
         self.link.maintain()
         self._rounds += 1
         if self._rounds % 3 == 0:

@@ -6,23 +6,27 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 
 from ..flight.record import Level
+from .executors import PartExecutor
 from .node import ControllerNode
-from .port import FlightExecutor, ServiceExecutor
 
 _WAIT_S = 0.025  # just over a tick, so that odometry alone wakes the thread while it flows
 _WATCH_S = 0.012
+_MAINTAIN_S = 0.1
 _HANDOVER_S = 15.0
 
 
 class Runner:
-    """Flies on the calling thread, which must be the main one, and serves on another."""
+    """Flies on the calling thread, which must be the main one, and does the rest on two more."""
 
     def __init__(self, controller: ControllerNode) -> None:
         self._controller = controller
-        self._flight = FlightExecutor(controller.port.node)
-        self._services = ServiceExecutor(controller.port.node)
+        node = controller.port.node
+        self._flight = PartExecutor(node, "subscriptions")
+        self._services = PartExecutor(node, "services", "waitables")
+        self._answers = PartExecutor(node, "clients")
         self._cause = ""  # why to stop
         self._failed = False
         self._over = False
@@ -35,8 +39,12 @@ class Runner:
         sys.setswitchinterval(0.0005)  # the longest that another thread keeps a tick waiting
         gc.collect()
         gc.freeze()
-        server = threading.Thread(target=self._serve, name="services", daemon=True)
-        server.start()
+        helpers = [
+            threading.Thread(target=self._repeat, args=(work,), daemon=True)
+            for work in (self._services.spin_once, self._maintain)
+        ]
+        for helper in helpers:
+            helper.start()
         controller = self._controller
         while not self._cause and controller.exit_status is None:
             self._turn()
@@ -47,7 +55,8 @@ class Runner:
             self._turn()
         self._over = True
         self._services.wake()
-        server.join(2.0)
+        for helper in helpers:
+            helper.join(2.0)
         controller.close()
         return 1 if self._failed else controller.exit_status or 0
 
@@ -65,10 +74,15 @@ class Runner:
                 self._watched = now
                 self._controller.loop.watchdog(now)
 
-    def _serve(self) -> None:
+    def _maintain(self) -> None:
+        time.sleep(_MAINTAIN_S)
+        self._answers.run_ready()
+        self._controller.maintain()
+
+    def _repeat(self, work: Callable[[], None]) -> None:
         while not self._over:
             try:
-                self._services.spin_once()
+                work()
             except Exception as error:
                 self._on_error(error)
 

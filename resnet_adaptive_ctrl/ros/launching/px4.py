@@ -24,6 +24,8 @@ ARGUMENTS = {
 }
 # For simulation only: there is no ground station and no radio.
 _PARAMETERS: dict[str, float] = {"NAV_DLL_ACT": 0, "COM_RCL_EXCEPT": 4}
+# A simulator's clock drifts from the wall clock, so stamps stay on its own.
+_PARAMETERS |= {"UXRCE_DDS_SYNCT": 0}
 # As advised for a real aircraft.
 _PARAMETERS |= {"COM_OBL_RC_ACT": 5, "COM_OF_LOSS_T": 0.5, "COM_RC_OVERRIDE": 3}
 _WORLD = "default"

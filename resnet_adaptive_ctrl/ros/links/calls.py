@@ -4,13 +4,16 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from rclpy.callback_groups import ReentrantCallbackGroup
+
 
 class Caller:
     """A service client with at most one call outstanding. Use it under the port's lock."""
 
     def __init__(self, node: Any, kind: Any, service: str, timeout_s: float = 2.0) -> None:
         self.name = str(node.resolve_service_name(service))
-        self._client = node.create_client(kind, service)
+        # In a group of its own, so that no answer waits for one of our services.
+        self._client = node.create_client(kind, service, callback_group=ReentrantCallbackGroup())
         self._timeout_s = timeout_s
         self._future: Any = None
         self._request: Any = None

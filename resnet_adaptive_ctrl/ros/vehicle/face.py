@@ -52,6 +52,7 @@ class Face(ABC):
     def __init__(self) -> None:
         self.answered = -math.inf
         """The simulated time of the controller's latest setpoint."""
+        self.offboard_until = -math.inf
 
     @property
     def heard(self) -> bool:

@@ -12,14 +12,15 @@ from ...flight.settings import FlightSettings
 from ...schema import SettingError
 from ...sim.scenario import LinkModel, Scenario, load_scenario
 from ...sim.simulation import Simulation
+from ..executors import PartExecutor
 from ..frames import set_stamp
-from ..port import FlightExecutor, ServiceExecutor
 from .face import STEP_S, Face, TargetPublisher
 from .settings import VehicleSettings
 
 _DUE_S = 0.015  # a controller that streams has answered up to this long ago
 _GONE_S = 0.11  # and one that has not for this long has stopped
-_PATIENCE_S = 0.4  # of wall time, for each step
+_HEARD_S = 1.5  # a change of mode takes up to a heartbeat to be heard
+_PATIENCE_S = 1.2  # of wall time, for each step
 _FAULTS_OF_THE_LOOP = {"hold", "land", "shutdown", "stall"}
 
 
@@ -34,7 +35,8 @@ class World:
             _aircraft(node, settings, scenario, number, name.strip(" /"))
             for number, name in enumerate(settings.aircraft.split(","))
         ]
-        self._setpoints, self._services = FlightExecutor(node), ServiceExecutor(node)
+        self._setpoints = PartExecutor(node, "subscriptions")
+        self._services = PartExecutor(node, "services")
         self._time = 0.0
         self._running = True
 
@@ -45,11 +47,14 @@ class World:
         """Time begins once somebody listens, and goes on until `stop`."""
         while self._running and not any(face.heard for face in self.faces):
             self._services.spin_once(0.05)
+        due = 0.0
         while self._running:
             began = time.monotonic()
             self._step()
-            self._services.spin_once(0.0)
-            self._listen_until(began + STEP_S / self._pace(), began + _PATIENCE_S)
+            self._services.run_ready()
+            period = STEP_S / self._pace()
+            due = max(due + period, began + 0.5 * period)  # a late step is partly made up for
+            self._listen_until(due, began + _PATIENCE_S)
 
     def _step(self) -> None:
         self._time += STEP_S
@@ -59,26 +64,32 @@ class World:
         for face in self.faces:
             while face.simulation.autopilot.time < self._time - 1e-4:
                 face.simulation.step()
+            if face.simulation.autopilot.mode is Mode.OFFBOARD:
+                face.offboard_until = self._time
+
+    def _handed_over(self, face: Face) -> bool:
+        """Whether the controller is about to hear of another mode, and to fall silent."""
+        return 0.0 < self._time - face.offboard_until < _HEARD_S
 
     def _pace(self) -> float:
         """No faster than real time while a controller may be about to start."""
-        busy = (self._time - face.answered < _GONE_S or _landing(face) for face in self.faces)
+        busy = (
+            self._time - face.answered < _GONE_S or face.simulation.autopilot.mode is Mode.LAND
+            for face in self.faces
+        )
         return self._speed if all(busy) else min(self._speed, 1.0)
 
     def _listen_until(self, earliest: float, latest: float) -> None:
         while True:
             awaited = any(
-                _DUE_S < self._time - face.answered < _GONE_S and not _landing(face)
+                _DUE_S < self._time - face.answered < _GONE_S and not self._handed_over(face)
                 for face in self.faces
             )
             left = (latest if awaited else earliest) - time.monotonic()
-            self._setpoints.spin_once(max(left, 0.0))
             if left <= 0.0:
+                self._setpoints.run_ready()
                 return
-
-
-def _landing(face: Face) -> bool:
-    return face.simulation.autopilot.mode is Mode.LAND
+            self._setpoints.spin_once(left)
 
 
 def _aircraft(
