@@ -17,7 +17,7 @@ from .monitors import Lasting
 from .record import Level, Observer, Phase
 from .reporter import Reporter, tick_record
 from .settings import FlightSettings
-from .steering import Steering
+from .steering import Steering, warm_up
 from .vehicle import Report, Vehicle
 
 STALL_S = 0.5
@@ -35,6 +35,7 @@ class FlightLoop:
         timer: Callable[[], float] | None = None,
     ) -> None:
         prepare(settings)
+        warm_up()
         self.settings = settings
         self.controller = build_controller(settings)
         self.target = TargetFeed(settings)

@@ -22,7 +22,7 @@ def unread(values: Mapping[str, float]) -> list[str]:
 
 def dangers(values: Mapping[str, float]) -> Iterator[str]:
     """Values with which losing the setpoints can crash the aircraft."""
-    action, wait = int(values.get("COM_OBL_RC_ACT", 5)), values.get("COM_OF_LOSS_T", 1.0)
+    action, wait = _loss_response(values)
     if action in _FATAL:
         yield (
             f"COM_OBL_RC_ACT is {action}: PX4 would {_FATAL[action]} if setpoints stop; "
@@ -34,7 +34,7 @@ def dangers(values: Mapping[str, float]) -> Iterator[str]:
 
 def doubts(values: Mapping[str, float]) -> Iterator[str]:
     """Values, PX4's defaults among them, that are safe only with a ready pilot."""
-    action, wait = int(values.get("COM_OBL_RC_ACT", 5)), values.get("COM_OF_LOSS_T", 1.0)
+    action, wait = _loss_response(values)
     if action in _MANUAL:
         yield (
             f"COM_OBL_RC_ACT is {action}: if setpoints stop, PX4 goes to {_MANUAL[action]} mode "
@@ -57,6 +57,11 @@ def doubts(values: Mapping[str, float]) -> Iterator[str]:
             f"COM_RC_OVERRIDE is {values['COM_RC_OVERRIDE']:g}: the sticks do not interrupt "
             "Offboard; set it to 3"
         )
+
+
+def _loss_response(values: Mapping[str, float]) -> tuple[int, float]:
+    """What PX4 does when setpoints stop, and after how long; safe values where unread."""
+    return int(values.get("COM_OBL_RC_ACT", 5)), values.get("COM_OF_LOSS_T", 1.0)
 
 
 def _long_wait(wait: float) -> str:

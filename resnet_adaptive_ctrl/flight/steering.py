@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ..control.controller import Controller
 from ..control.limits import limit
 from ..numeric import Array
@@ -26,6 +28,11 @@ _PHASES = {
     Stage.DONE: Phase.HANDOVER,
 }
 _SAME_PLACE, _SAME_YAW = 0.5, 0.03  # within these the preflight plan still stands
+
+
+def warm_up() -> None:
+    """Compile the one kernel that this layer calls itself, which must not happen in the air."""
+    limit(np.zeros(3), 1.0, 1.0, 1.0)
 
 
 class Trouble(Exception):
