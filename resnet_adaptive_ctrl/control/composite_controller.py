@@ -89,6 +89,7 @@ class CompositeController(Controller):
             array[:] = learned.arrays[name]
         response = self._law.response
         response.tilt.adopted[:] = response.tilt.fitted
+        tilt_model.distrust_short_delay(response.tilt)
         # Too low a lift gain overdrives the thrust, so a low one has to be found again.
         response.lift.gain[:] = max(response.lift.gain[0], _LOWEST_RESTORED_GAIN), 0.0
         forget(response.tilt.fit, 1.0)

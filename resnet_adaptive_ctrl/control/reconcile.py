@@ -18,7 +18,7 @@ from .sample import POSITION, REF_ACCEL, REF_JERK, VELOCITY
 
 DRIFT_BANDWIDTH = 15.0
 _POSITION_NOISE, _VELOCITY_NOISE = 1.5e-4, 3.5e-4  # densities above which the observers narrow
-_FIRST_NOISE = (0.005, 0.01)  # m and m/s, assumed until measured
+_FIRST_NOISE = (0.002, 0.003)  # m and m/s, assumed until measured
 _SKEW_BAND_S, _SKEW_TRUST, _MOST_SKEW = (0.15, 5.0), (0.01, 1.0, 1000.0), 0.4
 _ECHO_BAND_S, _ECHO_TRUST, _MOST_ECHO_S = (0.06, 0.1), (0.001, 0.1, 500.0), 0.2
 # Beyond these lies a bad sample, which must be quickly forgotten.

@@ -68,25 +68,25 @@ class Gains:
 
 @dataclass(frozen=True)
 class IndiGains:
-    kp: float = setting(3.5, "INDI: horizontal position gain, 1/s².", 0.5, 40.0, live=True)
-    kd: float = setting(2.85, "INDI: horizontal velocity gain, 1/s.", 0.5, 20.0, live=True)
-    tilt: float = setting(0.7, "INDI: gain on wanted less present tilt.", 0.0, 5.0, live=True)
+    kp: float = setting(3.59, "INDI: horizontal position gain, 1/s².", 0.5, 40.0, live=True)
+    kd: float = setting(2.78, "INDI: horizontal velocity gain, 1/s.", 0.5, 20.0, live=True)
+    tilt: float = setting(0.67, "INDI: gain on wanted less present tilt.", 0.0, 5.0, live=True)
     smoothing_s: float = setting(
-        0.044, "INDI: filter on the horizontal feedback, s.", 0.005, 0.3, live=True
+        0.038, "INDI: filter on the horizontal feedback, s.", 0.005, 0.3, live=True
     )
     observer: float = setting(
-        47.0, "INDI: bandwidth of the increment's filter, rad/s.", 1.0, 90.0, live=True
+        65.0, "INDI: bandwidth of the increment's filter, rad/s.", 1.0, 90.0, live=True
     )
-    lead_s: float = setting(0.24, "INDI: lead on the reference's jerk, s.", 0.0, 1.0, live=True)
+    lead_s: float = setting(0.27, "INDI: lead on the reference's jerk, s.", 0.0, 1.0, live=True)
     lead_s2: float = setting(0.005, "INDI: lead on the reference's snap, s².", 0.0, 0.3, live=True)
-    kp_z: float = setting(2.5, "INDI: vertical position gain, 1/s².", 0.5, 60.0, live=True)
-    kd_z: float = setting(5.9, "INDI: vertical velocity gain, 1/s.", 0.5, 25.0, live=True)
+    kp_z: float = setting(2.71, "INDI: vertical position gain, 1/s².", 0.5, 60.0, live=True)
+    kd_z: float = setting(4.94, "INDI: vertical velocity gain, 1/s.", 0.5, 25.0, live=True)
     observer_z: float = setting(
-        14.0, "INDI: bandwidth of the vertical filter, rad/s.", 1.0, 60.0, live=True
+        19.7, "INDI: bandwidth of the vertical filter, rad/s.", 1.0, 60.0, live=True
     )
-    lift_gain: float = setting(2.4, "INDI: assumed lift gain.", 0.3, 5.0, live=True)
+    lift_gain: float = setting(2.12, "INDI: assumed lift gain.", 0.3, 5.0, live=True)
     lift_delay_s: float = setting(
-        0.095, "INDI: assumed delay of the thrust, s.", 0.0, 0.3, live=True
+        0.084, "INDI: assumed delay of the thrust, s.", 0.0, 0.3, live=True
     )
 
 
