@@ -48,7 +48,7 @@ def measure(fault: Fault, lap_s: float, status_hz: float) -> str:
             noticed = plant.time - began
         if math.isnan(left) and flight.autopilot.mode.value != "Offboard":
             left, mode = plant.time - began, flight.autopilot.mode.value
-    mode += " (failsafe)" if flight.autopilot.failsafe else ""
+            mode += " (failsafe)" if flight.autopilot.failsafe else ""
     distance = np.hypot(*np.transpose(places)[:2]).max()
     return f"{noticed:.2f} | {mode} after {left:.1f} s | {distance:.1f}"
 

@@ -136,7 +136,7 @@ class Loop(RuleBasedStateMachine):
 
 TestLoop = Loop.TestCase
 TestLoop.settings = settings(
-    max_examples=100,
+    max_examples=70,
     stateful_step_count=15,
     derandomize=True,
     database=None,

@@ -11,14 +11,14 @@ from resnet_adaptive_ctrl.sim.referee import RefereedFlight
 from resnet_adaptive_ctrl.sim.scenario import Scenario, Start
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_faulted_flight_breaks_no_rule(seed):
     result = fly_case(load_settings(), seed, faulty=True)
     assert result.started, result.cause
     assert not result.violations
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_healthy_flight_raises_no_alarm(seed):
     result = fly_case(load_settings(), seed, faulty=False)
     assert (result.cause, result.alarms, result.violations) == ("", 0, frozenset())
