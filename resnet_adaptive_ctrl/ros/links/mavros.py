@@ -9,7 +9,7 @@ from sensor_msgs.msg import BatteryState
 from ...flight.messages import Mode, Odometry, Setpoint, Status
 from ...node_settings import WiringSettings
 from ..frames import fill, quaternion_of, rotated, seconds_of, set_stamp, vector_of
-from ..port import Port, best_effort
+from ..port import Port
 from .base import RosLink, Warn
 from .calls import Caller
 from .mavros_streams import ParameterReader, StreamKeeper
@@ -59,10 +59,7 @@ class MavrosLink(RosLink):
         self._our_outputs = [prefix + SETPOINT_TOPIC]
         self._other_inputs = [prefix + name for name in _OTHER_SETPOINT_TOPICS]
         node = port.node
-        # MAVROS subscribes best effort, which a reliable publisher could be made to wait for.
-        self._setpoints = node.create_publisher(
-            msg.PositionTarget, prefix + SETPOINT_TOPIC, best_effort(5)
-        )
+        self._setpoints = node.create_publisher(msg.PositionTarget, prefix + SETPOINT_TOPIC, 1)
         self._target = msg.PositionTarget(coordinate_frame=_FRAME_LOCAL_NED)
         self._set_mode = Caller(node, srv.SetMode, prefix + "set_mode", timeout_s=1.0)
         self._arming = Caller(node, srv.CommandBool, prefix + "cmd/arming", timeout_s=6.0)

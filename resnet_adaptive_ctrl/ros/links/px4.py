@@ -10,7 +10,7 @@ from px4_msgs import msg
 from ...flight.messages import Mode, Odometry, Setpoint, Status
 from ...node_settings import WiringSettings
 from ..frames import rotated, swapped, swapped_attitude, swapped_yaw
-from ..port import Handler, Port, best_effort
+from ..port import Handler, Port
 from .base import RosLink, Warn
 
 NAV_STATES = {Mode.POSITION: 2, Mode.HOLD: 4, Mode.RETURN: 5, Mode.OFFBOARD: 14, Mode.LAND: 18}
@@ -54,7 +54,7 @@ class Px4Link(RosLink):
 
         def publisher(kind: Any, name: str) -> Any:
             topic = topic_for(kind, f"{prefix}/in/{name}")
-            return port.node.create_publisher(kind, topic, best_effort(5))
+            return port.node.create_publisher(kind, topic, 1)
 
         self._sign_of_life = publisher(msg.OffboardControlMode, "offboard_control_mode")
         self._setpoints = publisher(msg.TrajectorySetpoint, "trajectory_setpoint")
