@@ -18,6 +18,7 @@ _FIRST_HIDDEN, _FIRST_OUTPUT = 0.3, 0.15
 # How far weights may be from their start: hidden and output layers, in the zeroth block and after.
 _ZEROTH_DEVIATION, _RESIDUAL_DEVIATION = (0.4, 3.0), (0.3, 0.1)
 _BAND_S, _LEAST_NOISE, _CORRELATION_S, _MEMORY_S = (0.06, 0.6), 0.015, 1.2, 6000.0
+_STEADY_SHARE = 0.1  # of what lies below the band; without it the output's mean would wander
 
 
 class Learner(NamedTuple):
@@ -87,5 +88,8 @@ def learn(
         fit.rows[axis, size] = measured[axis] - output[axis] + dot(theta, fit.rows[axis])
     filter_rows(fit, _BAND_S, pace == 0.0, dt)
     if pace > 0.0:
-        update(fit, theta, tick % 3, (_LEAST_NOISE, _CORRELATION_S / pace, _MEMORY_S), 3.0 * dt)
+        axis = tick % 3
+        for i in range(size + 1):
+            fit.filtered[axis, i] += _STEADY_SHARE * fit.stages[axis, 2, i]
+        update(fit, theta, axis, (_LEAST_NOISE, _CORRELATION_S / pace, _MEMORY_S), 3.0 * dt)
         projected_step(theta, fit.change, theta, bound)

@@ -16,7 +16,7 @@ PRIOR, _DEVIATION = (0.22, 0.12, 1.0), (0.1, 0.06, 0.05)
 _BAND_S, _TRUST = (0.06, 0.5), (0.005, 0.3, 1000.0)
 _ADOPTION_S, _DELAY_FALL = 0.3, 0.015  # the second in s/s
 _SETTLING_S = 0.4  # until then the tilt still answers the autopilot's own commands
-_FIRST_RESIDUAL = 0.02
+_FIRST_RESIDUAL = 0.08  # m/s²; from zero, the first fits would be overconfident
 
 
 class TiltModel(NamedTuple):
