@@ -48,7 +48,7 @@ class Guide(ABC):
 
     @yaw.setter
     def yaw(self, yaw: float) -> None:
-        self._heading.yaw = yaw
+        self._heading.rebase(yaw)
 
     def advance(self, now: float, dt: float) -> Array:
         """Move on by `dt` and return a new array of position, velocity, ... snap."""

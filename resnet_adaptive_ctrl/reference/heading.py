@@ -20,6 +20,12 @@ class Heading:
         self._fastest = math.radians(settings.rate_deg_s)
         self._rate = 0.0
 
+    def rebase(self, yaw: float) -> None:
+        """The heading estimate has jumped to `yaw`. Only a fixed heading is turned back to."""
+        if self._mode != "fixed":
+            self._wanted += yaw - self.yaw
+        self.yaw = yaw
+
     def advance(self, motion: Array, dt: float) -> None:
         """Turn for `dt` seconds while the reference moves as in `motion`."""
         if self._mode == "hold":

@@ -20,6 +20,7 @@ from .track_header import METRES, NEEDED, Column, Units, choose_columns, find_co
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 5_000_000
 MAX_SECONDS = 2e6
+_SHORTEST_S = 0.25
 _HEADER_LINES = 100
 _LONGEST_LINE = 100_000  # characters
 _DELIMITERS = ",;\t| "
@@ -135,11 +136,11 @@ def _checked(table: Array, lines: "array.array[int]", columns: list[Column]) -> 
         raise PlanError("a track needs rows at two times at least")
     # Nobody writes down a hundred places that are each many whole seconds apart.
     counts = len(times) > 100 and np.median(steps) >= 4 and not (times % 1).any()
-    if times[-1] > MAX_SECONDS or (counts and columns[0].scale is None):
-        raise PlanError(
-            f"lasts {times[-1]:.3g} s (the limit is {MAX_SECONDS:g}) with rows "
-            f"{np.median(steps):.3g} s apart; give the unit in the name: time_s, time_ms, time_us "
-            "or time_ns"
-        )
+    hint = "give the time's unit in its name: time_s, time_ms, time_us or time_ns"
+    if not _SHORTEST_S <= times[-1] <= MAX_SECONDS:
+        limits = f"{_SHORTEST_S:g} to {MAX_SECONDS:,.0f} s"
+        raise PlanError(f"lasts {times[-1]:.3g} s, and a track may last {limits}; {hint}")
+    if counts and columns[0].scale is None:
+        raise PlanError(f"rows {np.median(steps):g} apart may not be in seconds; {hint}")
     times, first, repeats = np.unique(times, return_index=True, return_counts=True)
     return times, np.add.reduceat(points, first) / repeats[:, None]

@@ -65,6 +65,7 @@ def test_files_as_people_save_them_read_alike(tmp_path, text):
         (CLEAN + "2,5,1,1,1\n", "line 5: 5 cells under 4"),
         (CLEAN + '2,"1,234",1,1\n', "line 5: 1,234 may have"),
         ("t,x,y,z\n" + "".join(f"{20 * i},0,0,2\n" for i in range(200)), "time_ms"),
+        ("t,x,y,z\n0,0,0,2\n4e9,1,0,2\n", "lasts 4e[+]09 s"),
         (CLEAN.encode("utf-16"), "UTF-8"),
     ],
 )
