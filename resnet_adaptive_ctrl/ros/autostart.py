@@ -8,6 +8,7 @@ from ..flight.messages import Reply
 from .port import Port
 
 _PATIENCE_S = 120.0
+_SETTLE_S = 60.0
 _TELL_S = 5.0
 
 
@@ -25,7 +26,7 @@ class Autostart:
         self._began = self._told = time.monotonic()
         self._tried = False
 
-    def maintain(self) -> None:
+    def maintain(self, settled: bool) -> None:
         loop, now = self._loop, time.monotonic()
         with self._port.lock:
             if self._tried and loop.vehicle.status.armed:
@@ -33,6 +34,8 @@ class Autostart:
             if loop.active or not self.pending:
                 return
             refusals = loop.refusals(self._port.now())
+        if not (refusals or settled or now - self._began > _SETTLE_S):
+            refusals = ["the link is still fetching the autopilot's parameters"]
         if not refusals:
             self._tried |= self._start().accepted
         elif now - self._told > _TELL_S:

@@ -93,7 +93,7 @@ class ControllerNode:
             if not loop.active:
                 self._finish_log()
         if autostart.pending:
-            autostart.maintain()
+            autostart.maintain(self.link.settled)
         elif self._parameters.settings.node.exit_after_flight:
             with self.port.lock:
                 if not loop.active and (loop.finished or self._expects_flight):

@@ -64,6 +64,7 @@ def test_px4_s_parameters_are_read_and_missing_ones_left_out(bench):
     asked = serve(bench.rig, GetParameters, "param/get_parameters", values=values)
     bench.report("hold", Mode.HOLD)
     ((read,), *_) = bench.until(lambda: bench.loop.told["on_autopilot_parameters"])
+    assert not bench.link.settled  # the cache may still be filling
     assert read == {asked[0].names[0]: 6.0, asked[0].names[1]: 0.5}
 
 

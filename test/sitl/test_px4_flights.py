@@ -44,8 +44,14 @@ def on_the_path(session):
 
 
 def ros2_param_set(key, value):
-    command = ["ros2", "param", "set", "--no-daemon", "--spin-time", "5", "/resnet_adaptive_ctrl"]
-    done = subprocess.run([*command, key, value], capture_output=True, text=True, timeout=60)
+    """Its answer. On a busy machine the command can give up before it has found the node."""
+    command = ["nice", "ros2", "param", "set", "--no-daemon", "--spin-time", "5"]
+    for _ in range(5):
+        done = subprocess.run(
+            [*command, "/resnet_adaptive_ctrl", key, value], capture_output=True, text=True
+        )
+        if "parameter successful" in done.stdout or "parameter failed" in done.stderr:
+            break
     return done.stdout + done.stderr
 
 

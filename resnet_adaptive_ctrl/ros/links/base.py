@@ -27,6 +27,11 @@ class RosLink(ABC):
         self._loop = loop
         self._listen()
 
+    @property
+    def settled(self) -> bool:
+        """Whether the link has finished its own start-up traffic."""
+        return True
+
     def source(self, stream: str) -> str:
         return self._port.resolve(self._topics[stream])
 

@@ -85,6 +85,10 @@ class MavrosLink(RosLink):
             if self._connected and idle:
                 self._parameters.maintain(self._loop.on_autopilot_parameters)
 
+    @property
+    def settled(self) -> bool:
+        return self._port.simulated_time or not self._parameters.downloading
+
     def problems(self) -> list[str]:
         found = super().problems()
         if not self._set_mode.ready:

@@ -87,11 +87,18 @@ class ParameterReader:
     def __init__(self, node: Any, prefix: str) -> None:
         self._caller = Caller(node, GetParameters, prefix + "param/get_parameters")
         self._next_read = 0.0
+        self._reads = 0  # that found something
+
+    @property
+    def downloading(self) -> bool:
+        """Whether MAVROS has yet to finish fetching, which loads the link for a few seconds."""
+        return self._caller.ready and self._reads < 3
 
     def maintain(self, deliver: Callable[[Mapping[str, float]], None]) -> None:
         def done(response: Any) -> None:
             if response is not None:
-                deliver(_numbers(response.values))
+                deliver(found := _numbers(response.values))
+                self._reads += bool(found)
 
         self._caller.poll()
         if time.monotonic() > self._next_read and self._caller.ready:
