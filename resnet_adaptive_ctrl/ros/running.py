@@ -54,7 +54,7 @@ class Runner:
         while not controller.loop.finished and time.monotonic() < deadline:
             self._turn()
         self._over = True
-        self._services.wake()
+        self._services.create_task(lambda: None)  # ends its wait, which a mere wake-up does not
         for helper in helpers:
             helper.join(2.0)
         controller.close()

@@ -17,10 +17,11 @@ from ..frames import set_stamp
 from .face import STEP_S, Face, TargetPublisher
 from .settings import VehicleSettings
 
-_DUE_S = 0.015  # a controller that streams has answered up to this long ago
-_GONE_S = 0.11  # and one that has not for this long has stopped
+_GONE_S = 0.11  # a controller that has not answered for this long has stopped
 _HEARD_S = 1.5  # a change of mode takes up to a heartbeat to be heard
-_PATIENCE_S = 1.2  # of wall time, for each step
+# The wall time to wait for an answer, by the steps that have gone without one. The first waits are
+# short because a controller that has no odometry does not answer every step.
+_PATIENCE_S = {1: 0.1, 2: 0.1, 3: 2.0, 4: 2.0, 5: 2.0}
 _FAULTS_OF_THE_LOOP = {"hold", "land", "shutdown", "stall"}
 
 
@@ -54,7 +55,7 @@ class World:
             self._services.run_ready()
             period = STEP_S / self._pace()
             due = max(due + period, began + 0.5 * period)  # a late step is partly made up for
-            self._listen_until(due, began + _PATIENCE_S)
+            self._listen(began, due)
 
     def _step(self) -> None:
         self._time += STEP_S
@@ -67,9 +68,12 @@ class World:
             if face.simulation.autopilot.mode is Mode.OFFBOARD:
                 face.offboard_until = self._time
 
-    def _handed_over(self, face: Face) -> bool:
-        """Whether the controller is about to hear of another mode, and to fall silent."""
-        return 0.0 < self._time - face.offboard_until < _HEARD_S
+    def _patience(self, face: Face) -> float:
+        behind = self._time - face.answered
+        about_to_fall_silent = 0.0 < self._time - face.offboard_until < _HEARD_S
+        if behind > _GONE_S or about_to_fall_silent:
+            return 0.0
+        return _PATIENCE_S.get(round(behind / STEP_S), 0.0)
 
     def _pace(self) -> float:
         """No faster than real time while a controller may be about to start."""
@@ -79,13 +83,10 @@ class World:
         )
         return self._speed if all(busy) else min(self._speed, 1.0)
 
-    def _listen_until(self, earliest: float, latest: float) -> None:
+    def _listen(self, began: float, due: float) -> None:
         while True:
-            awaited = any(
-                _DUE_S < self._time - face.answered < _GONE_S and not self._handed_over(face)
-                for face in self.faces
-            )
-            left = (latest if awaited else earliest) - time.monotonic()
+            patience = max(map(self._patience, self.faces))
+            left = max(due, began + patience) - time.monotonic()
             if left <= 0.0:
                 self._setpoints.run_ready()
                 return
