@@ -18,7 +18,7 @@ class _Loader(yaml.SafeLoader):
     """Refuses what ROS 2 refuses (aliases) and what would silently lose a value (repeats)."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call,unused-ignore]
             raise yaml.YAMLError(f"line {self.line + 1}: ROS 2 does not take aliases")
         return super().compose_node(parent, index)
 

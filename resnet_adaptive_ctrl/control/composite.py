@@ -21,10 +21,10 @@ from .tilt_model import doubt
 
 # Rows of `Law.rows`: the network's output now and at the last step, and just before and after
 # the moment when the command acts; the disturbance unfiltered; the smoothed feedback less the
-# disturbance; the network's look-ahead; what is left of it after a reset; the steady part of the
-# disturbance that the network leaves; and the errors in position and velocity.
-_PSI, _LAST_PSI, _EARLY, _LATE, _RAW, _SMOOTHED, LOOKAHEAD, CARRY, _OFFSET, _ERRORS = range(10)
-_SLOPE_S, _CARRY_S, _OFFSET_S = 0.02, 0.5, 5.0
+# disturbance; the network's look-ahead; what is left of it after a reset; and the errors in
+# position and velocity.
+_PSI, _LAST_PSI, _EARLY, _LATE, _RAW, _SMOOTHED, LOOKAHEAD, CARRY, _ERRORS = range(9)
+_SLOPE_S, _CARRY_S = 0.02, 0.5
 _SLOWEST_TUNED_S = 1.0 / 30.0
 
 
@@ -67,7 +67,7 @@ def _observe(law: Law, gains: Array, fresh: bool, rebase: bool, dt: float) -> No
         change = 0.0 if rebase else rows[_PSI, axis] - rows[_LAST_PSI, axis]
         if fresh:
             estimate[DISTURBANCE, axis], rows[_SMOOTHED, axis] = -known, known
-            rows[CARRY, axis], rows[_OFFSET, axis] = 0.0, -known - rows[_PSI, axis]
+            rows[CARRY, axis] = 0.0
         else:
             widest = _scheduled(law, gains, axis)[4]
             observe_disturbance(estimate, axis, known + 0.5 * change, widest, dt)
@@ -101,14 +101,13 @@ def _command_axis(
     rows[_SMOOTHED, axis] += share(dt, smoothing) * (feedback - disturbance - rows[_SMOOTHED, axis])
     rows[LOOKAHEAD, axis] = -(rise + lag * slope) / gain
     rows[CARRY, axis] *= 1.0 - share(dt, _CARRY_S)
-    rows[_OFFSET, axis] += share(dt, _OFFSET_S) * (disturbance - psi - rows[_OFFSET, axis])
 
     led = accel + ahead * (jerk + 0.5 * ahead * snap) + lag * (jerk + ahead * snap)
     terms[FEEDFORWARD, axis] = led / gain
     terms[FEEDBACK, axis] = (rows[_SMOOTHED, axis] + disturbance) / gain
     terms[NETWORK, axis] = rows[LOOKAHEAD, axis] - psi / gain
     terms[BIAS, axis] = rows[CARRY, axis] + (psi - disturbance) / gain
-    terms[MEASURED, axis], terms[LEARNED, axis] = disturbance, psi + rows[_OFFSET, axis]
+    terms[MEASURED, axis], terms[LEARNED, axis] = disturbance, psi
 
 
 @kernel

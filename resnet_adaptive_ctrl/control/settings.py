@@ -46,20 +46,20 @@ class PaperGains:
 class Gains:
     """The default law's, at a lag of 0.2 s and a delay of 0.1 s; it scales them to the aircraft."""
 
-    kp: float = setting(7.8, "Horizontal position gain, 1/s².", 0.5, 40.0, live=True)
-    kd: float = setting(4.1, "Horizontal velocity gain, 1/s.", 0.5, 20.0, live=True)
-    tilt: float = setting(6.0, "Bandwidth that the tilt is driven to, 1/s.", 1.0, 25.0, live=True)
+    kp: float = setting(7.1, "Horizontal position gain, 1/s².", 0.5, 40.0, live=True)
+    kd: float = setting(5.2, "Horizontal velocity gain, 1/s.", 0.5, 20.0, live=True)
+    tilt: float = setting(5.2, "Bandwidth that the tilt is driven to, 1/s.", 1.0, 25.0, live=True)
     smoothing_s: float = setting(0.02, "Filter on the feedback, s.", 0.005, 0.3, live=True)
     observer: float = setting(
-        25.0, "Bandwidth of the disturbance observer, rad/s.", 1.0, 60.0, live=True
+        28.0, "Bandwidth of the disturbance observer, rad/s.", 1.0, 60.0, live=True
     )
-    kp_z: float = setting(13.0, "Vertical position gain, 1/s².", 0.5, 60.0, live=True)
-    kd_z: float = setting(4.4, "Vertical velocity gain, 1/s.", 0.5, 25.0, live=True)
+    kp_z: float = setting(12.6, "Vertical position gain, 1/s².", 0.5, 60.0, live=True)
+    kd_z: float = setting(4.8, "Vertical velocity gain, 1/s.", 0.5, 25.0, live=True)
     observer_z: float = setting(
-        9.5, "Bandwidth of the vertical observer, rad/s.", 1.0, 40.0, live=True
+        11.0, "Bandwidth of the vertical observer, rad/s.", 1.0, 40.0, live=True
     )
     calm_pace: float = setting(
-        1.3, "Factor on the horizontal bandwidth while the air is calm.", 1.0, 2.0, live=True
+        1.2, "Factor on the horizontal bandwidth while the air is calm.", 1.0, 2.0, live=True
     )
     learning: float = setting(
         1.0, "Pace of the network's learning; 0 freezes it.", 0.0, 10.0, live=True

@@ -57,7 +57,7 @@ def _demand(state: Array, setpoint: Array, error: Array, axis: int, dt: float) -
     if math.isnan(speed):
         if axis < 2:
             state[INTEGRAL, axis] = 0.0
-        return accel
+        return float(accel)
     speed = min(max(speed, -_FASTEST_BACK[axis]), _FASTEST[axis])
     shortfall = speed - state[VELOCITY, axis] - error[VELOCITY_ERROR, axis]
     accel += _VELOCITY_P[axis] * shortfall - _VELOCITY_D[axis] * state[ACCEL, axis]
@@ -67,7 +67,7 @@ def _demand(state: Array, setpoint: Array, error: Array, axis: int, dt: float) -
     if state[STATUS, ON_GROUND] and (axis < 2 or speed <= 0.0):
         state[INTEGRAL, axis] = 0.0
         return 0.0 if axis < 2 else -GRAVITY
-    return accel
+    return float(accel)
 
 
 @kernel
