@@ -5,11 +5,14 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from .isolation import without_shared_memory
+
 
 def run_node(name: str, body: Callable[[Any], int]) -> int:
     """Run `body` on a new node, and return its exit status. Bad settings end in one line."""
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")  # idle threads spin, and the matrices are tiny
+    os.environ.update(without_shared_memory())
     try:
         import rclpy
         from rclpy.signals import SignalHandlerOptions

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -70,11 +71,17 @@ def test_mavros_outlives_ctrl_c_until_the_controller_has_exited(tmp_path):
 
 
 def test_isolation_leaves_the_user_s_domain_and_peers(monkeypatch):
-    environment = {"ROS_DOMAIN_ID": "77", "ROS_STATIC_PEERS": "aircraft", "ROS_DISTRO": "humble"}
+    environment = {"ROS_DOMAIN_ID": "77", "ROS_STATIC_PEERS": "aircraft"}
     monkeypatch.setattr("os.environ", environment)
     for _ in range(200):
         before = environment["ROS_DOMAIN_ID"]
         isolate()
         assert environment["ROS_DOMAIN_ID"] not in (before, "0")
     assert "ROS_STATIC_PEERS" not in environment
-    assert environment["ROS_LOCALHOST_ONLY"] == "1"
+    profile = environment.get("FASTRTPS_DEFAULT_PROFILES_FILE")
+    if profile:
+        assert {a.text for a in ElementTree.parse(profile).iterfind(".//{*}address")} == {
+            "127.0.0.1"
+        }
+    else:
+        assert environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"

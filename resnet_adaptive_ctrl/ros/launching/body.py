@@ -17,7 +17,7 @@ from launch_ros.actions import Node
 from launch import LaunchDescription
 
 from ...schema import values
-from ..isolation import localhost_only
+from ..isolation import localhost_only, without_shared_memory
 from . import outlive
 from .arguments import COMMON, choose_settings, switched_on
 
@@ -37,7 +37,7 @@ class Stack:
         self.namespace = arguments["namespace"].strip("/")
         self.folder = Path(tempfile.mkdtemp(prefix=f"{PACKAGE}-"))
         atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
-        self.environment = localhost_only() if simulation else {}
+        self.environment = localhost_only() if simulation else without_shared_memory()
         self.program = {"package": PACKAGE, "executable": "controller"}
         self._lock = self.folder / "controller.lock"
 
