@@ -14,6 +14,10 @@
       <userTransports><transport_id>loopback</transport_id></userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
       <builtin>
+        <!-- Programs without this profile find us only when we announce ourselves. -->
+        <discovery_config>
+          <leaseAnnouncement><sec>0</sec><nanosec>400000000</nanosec></leaseAnnouncement>
+        </discovery_config>
         <metatrafficUnicastLocatorList><locator/></metatrafficUnicastLocatorList>
         <initialPeersList>
           <locator><udpv4><address>127.0.0.1</address></udpv4></locator>
