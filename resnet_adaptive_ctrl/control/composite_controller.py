@@ -15,6 +15,7 @@ from .weights_file import Learned, WeightsError
 
 MOST_WEIGHTS = 2500  # a step's time and memory grow with the square
 _LOWEST_RESTORED_GAIN = 1.15
+_RESTORED_MODEL_DOUBT, _RESTORED_WEIGHT_DOUBT = 0.06, 0.002  # shares of the prior variances
 
 
 class CompositeController(Controller):
@@ -64,7 +65,7 @@ class CompositeController(Controller):
         return np.diag(self._law.learner.fit.covariance).copy()
 
     def reset_weights(self) -> None:
-        self._replace_weights(self._first_weights)
+        self._replace_weights(self._first_weights, 1.0)
 
     def snapshot(self) -> Learned:
         if not len(self._theta):
@@ -73,7 +74,7 @@ class CompositeController(Controller):
         return Learned("composite", self._network.shape, arrays)
 
     def restore(self, learned: Learned) -> None:
-        """Take up the values but not their certainty: the aircraft or the wind may differ now."""
+        """Take up a snapshot with some doubt added: the aircraft or the wind may differ now."""
         learned.check_fits(self.snapshot(), self.weight_bound)
         ranges: dict[str, tuple[ArrayLike, ArrayLike]] = {
             "tilt": (tilt_model.LOWEST, tilt_model.HIGHEST),
@@ -85,6 +86,10 @@ class CompositeController(Controller):
         for name, (low, high) in ranges.items():
             if not np.allclose(np.clip(learned.arrays[name], low, high), learned.arrays[name]):
                 raise WeightsError(f"the weights are damaged: {name} is out of range")
+        prior = self._law.learner.fit.prior
+        spread = np.linalg.eigvalsh(learned.arrays["covariance"] / np.sqrt(np.outer(prior, prior)))
+        if spread[0] < -1e-6 or spread[-1] > 1.0 + 1e-6:
+            raise WeightsError("the weights are damaged: covariance is out of range")
         for name, array in self._saved().items():
             array[:] = learned.arrays[name]
         response = self._law.response
@@ -92,13 +97,15 @@ class CompositeController(Controller):
         tilt_model.distrust_short_delay(response.tilt)
         # Too low a lift gain overdrives the thrust, so a low one has to be found again.
         response.lift.gain[:] = max(response.lift.gain[0], _LOWEST_RESTORED_GAIN), 0.0
-        forget(response.tilt.fit, 1.0)
-        self._replace_weights(learned.arrays["weights"])
+        for fit in (response.tilt.fit, self._law.estimate.skew_fit):
+            fit.covariance[:] = _RESTORED_MODEL_DOUBT * np.diag(fit.prior)
+        self._replace_weights(learned.arrays["weights"], _RESTORED_WEIGHT_DOUBT)
 
     def _saved(self) -> dict[str, Array]:
         response, estimate = self._law.response, self._law.estimate
         return {
             "weights": self._theta,
+            "covariance": self._law.learner.fit.covariance,
             "tilt": response.tilt.fitted,
             "lift_gain": response.lift.gain[:1],
             "boost": response.lift.boost,
@@ -106,9 +113,9 @@ class CompositeController(Controller):
             "echo": estimate.echo,
         }
 
-    def _replace_weights(self, theta: Array) -> None:
+    def _replace_weights(self, theta: Array, doubt: float) -> None:
         self._theta[:] = theta
-        forget(self._law.learner.fit, 1.0)
+        forget(self._law.learner.fit, doubt)
         rows = self._law.rows
         rows[composite.CARRY] += rows[composite.LOOKAHEAD]
         rows[composite.LOOKAHEAD] = 0.0

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numeric import Array, kernel
-from .filters import clip
+from .filters import clip, share
 from .projection import dot, projected_step
-from .regression import Regression, filter_rows, new_regression, update
+from .regression import Regression, filter_rows, forget, new_regression, update
 from .resnet import Layout, ResNet, differentiate, evaluate
 from .sample import REF_ACCEL, REF_JERK, REF_SNAP, REF_VELOCITY
 
@@ -19,6 +19,7 @@ _FIRST_HIDDEN, _FIRST_OUTPUT = 0.3, 0.15
 _ZEROTH_DEVIATION, _RESIDUAL_DEVIATION = (0.4, 3.0), (0.3, 0.1)
 _BAND_S, _LEAST_NOISE, _CORRELATION_S, _MEMORY_S = (0.06, 0.6), 0.015, 1.2, 6000.0
 _STEADY_SHARE = 0.1  # of what lies below the band; without it the output's mean would wander
+_USUAL_S, _SURPRISE, _LEAST_SURPRISE, _REOPENED = 30.0, 8.0, 0.15, 0.005
 
 
 class Learner(NamedTuple):
@@ -28,6 +29,7 @@ class Learner(NamedTuple):
     theta: Array
     tape: Array
     fit: Regression
+    usual: Array  # each axis's residual variance, over a long time
 
 
 def new_learner(network: ResNet, enabled: bool, seed: int, bound: float) -> Learner:
@@ -40,7 +42,21 @@ def new_learner(network: ResNet, enabled: bool, seed: int, bound: float) -> Lear
     theta *= min(0.5 * bound / float(np.linalg.norm(theta)), 1.0)
     if not enabled:
         theta = deviations = np.zeros(0)
-    return Learner(network.layout, theta, network.new_tape(), new_regression(deviations, 3))
+    fit = new_regression(deviations, 3)
+    return Learner(network.layout, theta, network.new_tape(), fit, np.zeros(3))
+
+
+@kernel
+def _reopen_on_surprise(learner: Learner, axis: int, dt: float) -> None:
+    """Doubt the weights again when the residual leaps, as after a change of wind or payload.
+
+    The fit would otherwise take its own error for noise, and correct it only slowly.
+    """
+    variance, usual = learner.fit.residual_variance[axis], learner.usual
+    usual[axis] += share(dt, _USUAL_S) * (variance - usual[axis])
+    if variance > _SURPRISE * usual[axis] + _LEAST_SURPRISE**2:
+        usual[axis] = 2.0 * variance / _SURPRISE
+        forget(learner.fit, _REOPENED * min(variance / _LEAST_SURPRISE**2, 10.0))
 
 
 @kernel
@@ -93,3 +109,4 @@ def learn(
             fit.filtered[axis, i] += _STEADY_SHARE * fit.stages[axis, 2, i]
         update(fit, theta, axis, (_LEAST_NOISE, _CORRELATION_S / pace, _MEMORY_S), 3.0 * dt)
         projected_step(theta, fit.change, theta, bound)
+        _reopen_on_surprise(learner, axis, 3.0 * dt)

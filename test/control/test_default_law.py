@@ -217,3 +217,11 @@ def test_a_noisy_estimate_does_not_shake_the_command():
 def test_a_network_too_large_to_fly_is_refused():
     with pytest.raises(SettingError, match="too many to fly"):
         load_controller("default", {"network.layers": 4, "network.neurons": 64})
+
+
+def test_a_change_of_drag_in_flight_is_learned_within_three_laps():
+    controller, path = default(), eight(12, 120)
+    before = fly(controller, aloft(replace(DRAGGY, drag=0.1)), path[:3000])
+    plant = aloft(replace(DRAGGY, drag=0.8))
+    fly(controller, plant, hover(3))
+    assert fly(controller, plant, path[:3000]).rms(40) < 2.5 * before.rms(40)

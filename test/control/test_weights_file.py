@@ -11,7 +11,7 @@ from resnet_adaptive_ctrl.control.weights_file import WeightsError, load_weights
 from resnet_adaptive_ctrl.schema import SettingError
 from resnet_adaptive_ctrl.sim.airframe import envelope_airframe, load_airframe
 
-VERSION_1 = Path(__file__).parents[1] / "data/weights_v1.npz"  # learned on the astro, 10 s laps
+VERSION_1 = Path(__file__).parents[1] / "data/weights_v1.npz"
 
 
 @pytest.fixture
@@ -30,12 +30,23 @@ def test_weights_come_back_exactly(tmp_path, preset):
     assert [file.name for file in tmp_path.iterdir()] == ["learned.npz"]
 
 
-def test_a_version_1_file_opens_and_halves_the_first_laps_error():
-    cold, warm = (
-        fly(load_controller("default", ROOMY | start), aloft(load_airframe("astro")), eight(10, 13))
-        for start in ({}, {"network.file": VERSION_1})
-    )
-    assert warm.rms(3) < 0.5 * cold.rms(3)
+def test_a_version_1_file_opens_whole():
+    stored = load_weights(VERSION_1).arrays
+    controller = load_controller("default", {"network.file": VERSION_1, "network.neurons": 3})
+    assert controller.weight_norm == pytest.approx(3.084369, abs=1e-6)
+    taken = controller.snapshot().arrays
+    assert taken.keys() == stored.keys()
+    for name, array in stored.items():
+        np.testing.assert_allclose(taken[name], array, atol=0.02 * (name == "covariance"))
+
+
+def test_a_warm_start_halves_the_first_laps_error():
+    airframe = envelope_airframe(attitude_gain=3.5, delay_s=0.06, lift_gain=1.2, drag=0.4)
+    teacher, cold, warm = (load_controller("default", ROOMY) for _ in range(3))
+    fly(teacher, aloft(airframe, seed=1), eight(10, 60))
+    warm.restore(teacher.snapshot())
+    first_laps = [fly(one, aloft(airframe), eight(10, 13)).rms(3) for one in (cold, warm)]
+    assert first_laps[1] < 0.5 * first_laps[0]
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -70,6 +81,7 @@ def test_weights_that_do_not_fit_are_refused_at_start(saved, preset, changes, me
 
 
 def test_damage_anywhere_is_refused_or_harmless(saved):
+    save_weights(saved, load_controller("paper_resnet").snapshot())
     whole, wanted, refusals = saved.read_bytes(), load_weights(saved), 0
     for place in range(0, len(whole), 7):
         flipped = whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :]
