@@ -87,7 +87,8 @@ def test_the_same_flight_through_each_link_is_as_accurate(rig):
     errors = []
     for link in ("mavros", "px4_msgs"):
         vehicle = rig.vehicle(ON_THE_GROUND, link)
-        settings = {"link": link, "flight.arm": True, "path.seconds": 12}
+        # The default law's error is mostly the estimator's noise, which differs between flights.
+        settings = {"link": link, "preset": "pid", "flight.arm": True, "path.seconds": 12}
         assert rig.exit_status(rig.controller(settings | BY_ITSELF | SMALL_EIGHT)) == 0
         vehicle.terminate()
         assert rig.exit_status(vehicle) == 0
