@@ -137,6 +137,8 @@ def updated(group: _Group, changes: Mapping[str, Any]) -> _Group:
     known = specs(kind)
     checked = {}
     for key, value in dotted(changes).items():
+        if value is None and any(name.startswith(f"{key}.") for name in known):
+            continue  # a section whose lines are all commented out
         if key not in known:
             near = difflib.get_close_matches(key.lower(), known, n=1)
             hint = f"; did you mean {near[0]}?" if near else ""

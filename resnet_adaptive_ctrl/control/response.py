@@ -77,7 +77,7 @@ def identify(response: Response, sample: Array, climb: float, fresh: bool, dt: f
     lift, mean = response.lift, response.mean
     tilt = math.hypot(response.output[0], response.output[1])
     identify_boost(lift, mean[_BOOST], tilt, climb - lift.gain[0] * mean[2], fresh, dt)
-    identify_gain(lift, mean[2], climb, fresh, dt)
+    identify_gain(lift, mean[2], climb, tilt, fresh, dt)
 
 
 @kernel

@@ -33,6 +33,7 @@ def test_a_preset_knows_its_name(preset):
         ("# Mine\n\n" + ROS, "utf-16"),
         (ROS.replace("/**", "/uav1/tracker"), "utf-8"),
         (ROS.replace("/**", "uav1:\n resnet_adaptive_ctrl"), "utf-8"),
+        (ROS + "    gains:\n      # kp: 9\n", "utf-8"),
         (ROS + "    use_sim_time: true\n", "utf-8"),
         (ROS + "/mavros:\n  ros__parameters:\n    fcu_url: x\n", "utf-8"),
         ("preset: Paper_DNN\nlimits.up_accel: 2e0\n", "utf-8"),
