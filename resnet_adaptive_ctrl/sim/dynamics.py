@@ -148,7 +148,9 @@ def advance(
     state: Array, b: Array, setpoint: Array, error: Array, air: Array, armed: bool, seconds: float
 ) -> None:
     """Fly `setpoint` for `seconds`. `b` holds a `Body`; `error` is the estimator's."""
-    body = Body(b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13])  # fmt: skip
+    body = Body(
+        b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+    )
     steps = math.ceil(seconds / _LONGEST_STEP_S)
     for _ in range(steps):
         dt = seconds / steps

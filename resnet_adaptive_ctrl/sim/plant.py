@@ -54,7 +54,7 @@ class Plant:
         acceleration: ArrayLike | None = None,
         yaw: float | None = None,
     ) -> None:
-        """Fly this after the airframe's delay, until it is replaced. None or NaN is not controlled."""
+        """Fly this after the airframe's delay, until replaced. None or NaN is not controlled."""
         due = self.time + self.airframe.delay_s
         self._pending.append((due, _setpoint(position, velocity, acceleration, yaw)))
 
