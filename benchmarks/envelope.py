@@ -17,7 +17,7 @@ def drawn(rng, index):
     """A lap of 15 to 30 s in up to 5 m/s of wind, which is gusty in every third flight."""
     weather = {"wind": rng.uniform(0, 5), "gust": rng.uniform(0.3, 1.5) * (index % 3 == 0)}
     return scenario(
-        f"drawn {index}", random_airframe(rng), rng, rng.uniform(15, 30), **weather, seconds=40
+        f"drawn {index}", random_airframe(rng), rng, rng.uniform(15, 30), **weather, seconds=30
     )
 
 

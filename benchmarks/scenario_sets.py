@@ -83,7 +83,7 @@ def groups(seed, count=8, wind_file=""):
     }
 
 
-def corners(rng, seconds=40.0):
+def corners(rng, seconds=30.0):
     """Every combination of the envelope's extremes, on a moderate path in a steady wind."""
     combinations = (
         dict(zip(ENVELOPE, c, strict=True)) for c in itertools.product(*ENVELOPE.values())

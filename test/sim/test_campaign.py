@@ -18,7 +18,7 @@ def test_a_faulted_flight_breaks_no_rule(seed):
     assert not result.violations
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(6), 689])  # in the last, a gust takes the whole limit
 def test_a_healthy_flight_raises_no_alarm(seed):
     result = fly_case(load_settings(), seed, faulty=False)
     assert (result.cause, result.alarms, result.violations) == ("", 0, frozenset())
