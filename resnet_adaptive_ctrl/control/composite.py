@@ -14,6 +14,7 @@ from .lift_model import extra_thrust
 from .limits import pursued_share
 from .reconcile import ACCEL, DISTURBANCE, Estimate, new_estimate, observe_disturbance, reconcile
 from .response import Response, axis_model, follow_command, identify, new_response, predict_errors
+from .restraint import follow_shaking, new_restraint, restrained
 from .sample import REF_ACCEL, REF_JERK, REF_SNAP
 from .schedule import LEARNING, axis_gains, follow_weather, new_weather
 from .signals import BIAS, FEEDBACK, FEEDFORWARD, LEARNED, MEASURED, NETWORK
@@ -35,6 +36,7 @@ class Law(NamedTuple):
     differentiator: Array
     rows: Array
     weather: Array
+    restraint: Array
     period: Array  # the mean time between steps
     calm: Array
 
@@ -42,7 +44,7 @@ class Law(NamedTuple):
 def new_law(learner: Learner) -> Law:
     rows = np.zeros((_ERRORS + 2, 3))
     parts = new_estimate(), new_response(), learner, new_differentiator()
-    return Law(*parts, rows, new_weather(), np.zeros(1), np.zeros(1))
+    return Law(*parts, rows, new_weather(), new_restraint(), np.zeros(1), np.zeros(1))
 
 
 @kernel
@@ -54,7 +56,10 @@ def _axis(law: Law, axis: int) -> tuple[float, float, float]:
 def _scheduled(law: Law, gains: Array, axis: int) -> tuple[float, float, float, float, float]:
     lag, delay, _ = _axis(law, axis)
     slow = max(law.period[0] / _SLOWEST_TUNED_S - 1.0, 0.0) / 4.0  # rare samples call for care too
-    return axis_gains(gains, axis, lag, delay, doubt(law.response.tilt) + slow, law.calm[0])
+    unsure = doubt(law.response.tilt) + slow
+    kp, kd, ka, smoothing, widest = axis_gains(gains, axis, lag, delay, unsure, law.calm[0])
+    softer, narrower = restrained(law.restraint) if axis == 2 else (1.0, 1.0)
+    return softer * kp, softer**0.5 * kd, ka, smoothing, narrower * widest
 
 
 @kernel
@@ -157,6 +162,7 @@ def step(
     for axis in range(3):
         _command_axis(law, sample, gains, limits, terms, axis, dt)
     _cancel_boost(law, limits, terms)
+    follow_shaking(law.restraint, law.rows[_SMOOTHED, 2] + law.rows[_PSI, 2], fresh, dt)
 
     _improve_model(law, sample, tick <= 1, dt)  # the first acceleration comes with the second tick
     pace = gains[LEARNING] if near and tick > 1 and not (saturated or new_weights) else 0.0

@@ -225,3 +225,13 @@ def test_a_change_of_drag_in_flight_is_learned_within_three_laps():
     plant = aloft(replace(DRAGGY, drag=0.8))
     fly(controller, plant, hover(3))
     assert fly(controller, plant, path[:3000]).rms(40) < 2.5 * before.rms(40)
+
+
+@pytest.mark.parametrize(("rate_lag_s", "lift_gain"), [(0.16, 1.0), (0.2, 1.8)])
+def test_a_slow_rate_loop_over_quick_motors_leaves_no_ringing(rate_lag_s, lift_gain):
+    airframe = envelope_airframe(
+        attitude_gain=2.8, rate_lag_s=rate_lag_s, motor_lag_s=0.005, lift_gain=lift_gain
+    )
+    flown = fly(default(), aloft(airframe), eight(15, 40))
+    assert flown.rate(25) < 3
+    assert flown.rms(25) < 0.04
