@@ -12,13 +12,21 @@ from .settings import SafetySettings
 # PX4's velocity loop stops in 0.67 s times the speed (0.3 s vertically); the rest is reaction.
 _STOP_S, _VERTICAL_STOP_S, _REACTION_S = 0.9, 0.5, 0.4
 # From 1.16 PX4 forgets the wind under acceleration control, and drifts until it has relearned it.
-_DRIFT_S2 = 0.8
+# It drifts further while a slow status delays the change to Hold.
+_DRIFT_S2, _WAITING_DRIFT_S = 0.8, 0.5
 _SIDES = (("west", "east"), ("south", "north"), ("floor", "ceiling"))
 
 
 def stopping_time(speed: float, brake_accel: float) -> float:
     """Horizontal stopping distance divided by speed."""
     return max(_STOP_S, _REACTION_S + 0.5 * speed / brake_accel)
+
+
+def handover_drift(trim: Array, status_hz: float) -> tuple[float, float]:
+    """How far east and north a handover drifts. `trim` holds the aircraft against the wind."""
+    factor = _DRIFT_S2 + _WAITING_DRIFT_S / max(status_hz, 1.0)
+    east, north, _ = trim.tolist()
+    return -factor * east, -factor * north
 
 
 def stopping_room(peaks: Envelope, extent: Array, safety: SafetySettings) -> Array:
@@ -51,15 +59,12 @@ class Fence:
         self.high: Array = np.minimum(self._corners[1], self._safety.fence_high)
         self._walls = list(zip(self.low.tolist(), self.high.tolist(), _SIDES, strict=True))
 
-    def threatened(self, p: Sequence[float], v: Sequence[float], trim: Sequence[float]) -> str:
-        """The side that braking now would only just clear, or an empty string.
-
-        `trim` is the acceleration that holds the aircraft against the wind.
-        """
+    def threatened(self, p: Sequence[float], v: Sequence[float], drift: Sequence[float]) -> str:
+        """The side that braking now would only just clear, or an empty string."""
         time = stopping_time(math.hypot(v[0], v[1]), self._safety.brake_accel)
         stop = (
-            p[0] + v[0] * time - trim[0] * _DRIFT_S2,
-            p[1] + v[1] * time - trim[1] * _DRIFT_S2,
+            p[0] + v[0] * time + drift[0],
+            p[1] + v[1] * time + drift[1],
             p[2] + v[2] * _VERTICAL_STOP_S,
         )
         for place, (low, high, sides) in zip(stop, self._walls, strict=True):

@@ -161,6 +161,8 @@ class Flight:
         self._enter(now, Phase.BRAKING)
         sample = self._vehicle.odometry.latest
         speed = math.hypot(*sample.v) if sample else math.inf
+        if self._vehicle.odometry.jump and (reference := self.steering.reference) is not None:
+            speed = math.hypot(*reference[1])  # the sample's own may be what jumped
         self._braked = now + min(_SHORTEST_BRAKE_S + _BRAKE_S_PER_SPEED * speed, _LONGEST_BRAKE_S)
         self.authority.send(now, self._standstill())
 

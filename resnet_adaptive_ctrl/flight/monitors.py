@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from ..control.controller import Controller
+from ..control.settings import Limits
 from ..control.signals import NETWORK
-from ..numeric import Array
 from ..reference.plan import Envelope
 from .fence import Fence
 from .odometry import Sample
@@ -13,6 +13,7 @@ from .settings import FlightSettings
 
 _SWINGS, _SLOWEST_SWING_S = 6, 1.5
 _PRESS_S, _RELIEF_S = 0.21, 0.05
+_SLIP, _OVERPOWERED_S = 0.2, 0.8
 _WILD_OUTPUT = 20.0  # m/s²: twice what any aircraft could cancel
 
 
@@ -53,12 +54,25 @@ class MotionMonitor:
     """What calls for braking at once, whichever law flies."""
 
     def __init__(self) -> None:
-        self._fast = Lasting()
+        self._fast, self._overpowered = Lasting(), Lasting()
+
+    def check_lift(self, command: float, slip: float, dt: float, limits: Limits) -> str:
+        """`slip` is the vertical velocity less the reference's. PX4's own loop has more thrust."""
+        rising = command <= -limits.down_accel and slip > _SLIP
+        sinking = command >= limits.up_accel and slip < -_SLIP
+        if self._overpowered.add(rising or sinking, dt) > _OVERPOWERED_S:
+            return f"the aircraft {'rises' if rising else 'sinks'} with the command at its limit"
+        return ""
 
     def check(
-        self, fence: Fence, sample: Sample, trim: Array, dt: float, settings: FlightSettings
+        self,
+        fence: Fence,
+        sample: Sample,
+        drift: Sequence[float],
+        dt: float,
+        settings: FlightSettings,
     ) -> str:
-        if side := fence.threatened(sample.p, sample.v, trim.tolist()):
+        if side := fence.threatened(sample.p, sample.v, drift):
             return f"the aircraft is within stopping distance of the fence ({side})"
         limits, (vx, vy, vz) = settings.limits, sample.v
         excess = max(math.hypot(vx, vy) - limits.speed, abs(vz) - limits.vertical_speed)

@@ -56,7 +56,7 @@ class SafetySettings:
         0.5, "Least height of the path above the take-off ground, m.", -1000.0, 120.0
     )
     fence_margin: float = setting(
-        6.0, "Room beside the path and its stopping distance, for error and wind, m.", 0.2, 1000.0
+        10.0, "Room beside the path and its stopping distance, for error and wind, m.", 0.2, 1000.0
     )
     fence_vertical_margin: float = setting(1.5, "The same above and below the path, m.", 0.2, 100.0)
     fence_low: tuple[float, ...] = setting(

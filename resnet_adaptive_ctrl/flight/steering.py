@@ -11,6 +11,7 @@ from ..reference.plan import PlanError, Stage
 from ..reference.target import TargetFeed
 from .approach import Approach, hover_point
 from .fallback import Fallback
+from .fence import handover_drift
 from .messages import Setpoint
 from .monitors import DownGuard, MotionMonitor
 from .odometry import Sample
@@ -81,7 +82,8 @@ class Steering:
             if not self._approach.settled:
                 return self._come_to_hover(sample, dt, expected, in_control)
             self.tracker = self._begin_tracking(sample, settings)
-        if cause := self._motion.check(self.route.fence, sample, self.tracker.trim, dt, settings):
+        drift = handover_drift(self.tracker.trim, self._vehicle.statuses.rate)
+        if cause := self._motion.check(self.route.fence, sample, drift, dt, settings):
             raise Trouble(cause)
         if not self.failure:
             try:
@@ -92,6 +94,9 @@ class Steering:
             command = self._fall_back(self.tracker, sample, dt, settings)
         limits, sustained = settings.limits, settings.safety.sustained_down_accel
         limit(command, limits.horizontal_accel, limits.up_accel, limits.down_accel)
+        slip = sample.v[2] - (0.0 if self.reference is None else self.reference[1, 2])
+        if cause := self._motion.check_lift(float(command[2]), slip, dt, limits):
+            raise Trouble(cause)
         command[2] = self._guard.floor(float(command[2]), sample.v, dt, sustained)
         return Setpoint(self.yaw, acceleration=command)
 

@@ -16,5 +16,4 @@
       speed_margin: 4.0
       saturation_s: 20.0
       oscillation_accel: 5.0
-      fence_margin: 10.0
       fence_vertical_margin: 2.0

@@ -155,6 +155,8 @@ class RefereedFlight(Simulation):
         x, y, z = plant.position.tolist()
         self._flown = self._flown or z > 1.0
         landing = autopilot.mode is Mode.LAND or not plant.armed
+        if landing and plant.on_ground:  # a pilot may select another mode once it is down
+            self._flown = False
         if plant.impact_speed > _HARD_LANDING or (self._flown and plant.on_ground and not landing):
             found.add("a ground strike")
         if self._fence is not None:

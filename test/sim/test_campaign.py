@@ -11,7 +11,7 @@ from resnet_adaptive_ctrl.sim.referee import RefereedFlight
 from resnet_adaptive_ctrl.sim.scenario import Scenario, Start
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [*range(20), 659, 1195, 1835])  # and three near misses
 def test_a_faulted_flight_breaks_no_rule(seed):
     result = fly_case(load_settings(), seed, faulty=True)
     assert result.started, result.cause
