@@ -9,6 +9,8 @@ EXTRAS := dev,dask
 VENV_FLAGS := --system-site-packages
 endif
 
+# Bytecode halves each start. pip would make it on one core, and for these folders too.
+NEVER_IMPORTED := /(tests|pip|mypyc?|cmake)/
 CREATED := .venv/created-for-$(or $(ROS_DISTRO),wheels)
 
 .PHONY: setup demo test check test-sitl clean
@@ -41,6 +43,7 @@ $(CREATED):
 .venv/installed: $(CREATED) setup.cfg
 	.venv/bin/python -m pip install --quiet "pip>=23.1"
 	.venv/bin/python -m pip install --no-compile -e ".[$(EXTRAS)]"
+	.venv/bin/python -m compileall -q -j0 -x '$(NEVER_IMPORTED)' resnet_adaptive_ctrl .venv/lib >/dev/null || true
 	touch $@
 
 .venv/messages-built: .venv/installed CMakeLists.txt $(wildcard msg/* tools/*.py tools/*.yaml)
