@@ -10,7 +10,7 @@ from .metrics import Metrics
 
 DEFAULT_TOLERANCE = 0.5  # m RMS
 _CUT_SHORT = (Phase.FALLBACK, Phase.BRAKING, Phase.RELEASED)
-_SKEW_S = 0.025
+_SKEW_S = 0.04  # over one slow lap, the wander of a sound estimate alone can show 0.03
 
 
 class Verdict(NamedTuple):

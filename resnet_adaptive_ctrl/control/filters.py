@@ -4,6 +4,8 @@ import math
 
 from ..numeric import Array, kernel
 
+_NARROWEST = 2.0  # rad/s; below it, what a burst of bad samples left behind would linger
+
 
 @kernel
 def share(dt: float, time_constant: float) -> float:
@@ -35,7 +37,8 @@ def quiet_bandwidth(widest: float, tolerated: float, noise_density: float) -> fl
 
     The fourth root is the steady Kalman filter's, for a value whose rate is a random walk.
     """
-    return float(widest / (1.0 + noise_density / tolerated**2) ** 0.25)
+    narrowed = widest / (1.0 + noise_density / tolerated**2) ** 0.25
+    return float(max(narrowed, min(widest, _NARROWEST)))
 
 
 @kernel

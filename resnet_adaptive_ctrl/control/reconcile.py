@@ -22,7 +22,7 @@ _FIRST_NOISE = (0.002, 0.003)  # m and m/s, assumed until measured
 _SKEW_BAND_S, _SKEW_TRUST, _MOST_SKEW = (0.15, 5.0), (0.01, 1.0, 1000.0), 0.4
 _ECHO_BAND_S, _ECHO_TRUST, _MOST_ECHO_S = (0.06, 0.1), (0.001, 0.1, 500.0), 0.2
 # Beyond these lies a bad sample, which must be quickly forgotten.
-_MOST_ACCEL, _MOST_DRIFT, _MOST_DISTURBANCE = 100.0, 3.0, 25.0
+_MOST_ACCEL, _MOST_DRIFT, _MOST_DISTURBANCE, _MOST_NOISE = 100.0, 3.0, 15.0, 0.3
 _FIRST_ECHO_S = 0.055  # halfway between a right GPS delay and the stock x500's
 
 # Rows of `Estimate.rows`. STEADY is the measured velocity with the skew added, and ACCEL its
@@ -57,7 +57,9 @@ def _skewed(skew: Array, sample: Array, axis: int) -> float:
 def _follow_noise(rows: Array, row: int, axis: int, square: float, dt: float) -> None:
     """A running variance that one jump cannot blow up."""
     variance = rows[row, axis]
-    rows[row, axis] += share(dt, 1.0) * (min(square, 16.0 * variance + 1e-6, 1.0) - variance)
+    rows[row, axis] += share(dt, 1.0) * (
+        min(square, 16.0 * variance + 1e-6, _MOST_NOISE**2) - variance
+    )
 
 
 @kernel
