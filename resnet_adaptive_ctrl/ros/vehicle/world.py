@@ -71,7 +71,9 @@ class World:
     def _patience(self, face: Face) -> float:
         behind = self._time - face.answered
         about_to_fall_silent = 0.0 < self._time - face.offboard_until < _HEARD_S
-        if behind > _GONE_S or about_to_fall_silent:
+        if about_to_fall_silent:  # racing ahead of it now would look to it like a stall
+            return STEP_S
+        if behind > _GONE_S:
             return 0.0
         return _PATIENCE_S.get(round(behind / STEP_S), 0.0)
 
