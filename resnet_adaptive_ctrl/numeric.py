@@ -28,6 +28,20 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, compiled)
 
 
+def direct(compiled: _Function) -> _Function:
+    """A kernel for callers whose argument types never change, without numba's look-up of them."""
+    from numba import typeof
+
+    entry: Any = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        entry = entry or cast(Any, compiled).compile(tuple(map(typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(_Function, call)
+
+
 def _fingerprint(function: Callable[..., Any]) -> str:
     """Digest the code with the kernels and constants that it uses.
 

@@ -18,8 +18,7 @@ from ..schema import values
 from . import log_format as fmt
 from .files import create_new
 
-_WAKE_S = 0.1
-_FLUSH_S = 0.4  # with a wake-up, the most that a killed process loses
+_WAKE_S = 0.4  # about the most that a killed process loses
 _BURST = 8  # messages between hand-backs of the interpreter lock
 _BACKLOG = 15_000  # ticks kept while the disk stalls: five minutes, about 25 MB
 
@@ -111,7 +110,7 @@ class LogWriter:
                 (fmt.EVENT_TOPIC, fmt.EVENT_TYPE, fmt.EVENT_SCHEMA),
             )
         )
-        flushed, count, last = 0.0, 0, False
+        count, last = 0, False
         while not last:
             last = self._closing.wait(_WAKE_S)
             for _ in range(len(self._queue)):
@@ -124,9 +123,7 @@ class LogWriter:
                 count += 1
                 if self._real_time and count % _BURST == 0:
                     time.sleep(0)
-            if time.monotonic() - flushed >= _FLUSH_S:
-                writer.flush()  # type: ignore[no-untyped-call]
-                flushed = time.monotonic()
+            writer.flush()  # type: ignore[no-untyped-call]
         writer.finish()  # type: ignore[no-untyped-call]
 
     def _metadata(self) -> dict[str, str]:

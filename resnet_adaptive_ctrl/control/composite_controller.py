@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numeric import Array
+from ..numeric import Array, direct
 from . import composite, lift_model, tilt_model
 from .controller import SHORTEST_STEP_S, Controller
 from .learner import INPUTS, new_learner
@@ -16,6 +16,7 @@ from .weights_file import Learned, WeightsError
 MOST_WEIGHTS = 2500  # a step's time and memory grow with the square
 _LOWEST_RESTORED_GAIN = 1.15
 _RESTORED_MODEL_DOUBT, _RESTORED_WEIGHT_DOUBT = 0.06, 0.002  # shares of the prior variances
+_step = direct(composite.step)  # the law holds some sixty arrays
 
 
 class CompositeController(Controller):
@@ -32,14 +33,14 @@ class CompositeController(Controller):
         self._new_weights = False
 
     def _step(self, sample: Array, dt: float) -> None:
-        composite.step(
+        _step(
             self._law,
             sample,
             self._gains,
             self._limits,
             self._command,
             self.terms,
-            self.weight_bound,
+            float(self.weight_bound),
             self._ticks,
             self.saturated,
             self._new_weights,

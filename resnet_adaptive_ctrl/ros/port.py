@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 Handler = Callable[[float, Any], None]
@@ -23,16 +22,12 @@ class Port:
         self.node = node
         self.lock = threading.RLock()
         self.simulated_time = bool(node.get_parameter("use_sim_time").value)
-        self._inputs = MutuallyExclusiveCallbackGroup()
-        for subscription in node.subscriptions:  # /clock, which would wait for every service
-            subscription.callback_group = self._inputs
-            self._inputs.add_entity(subscription)
         self._clock = node.get_clock()
         self._latest = 0.0
 
     def ros_time(self) -> float:
         """The time for stamps, which may step."""
-        return float(1e-9 * self._clock.now().nanoseconds)
+        return float(1e-9 * self._clock.now().nanoseconds) if self.simulated_time else time.time()
 
     def now(self) -> float:
         """The flight loop's time, which never runs backwards. Read it under the lock."""
@@ -47,13 +42,13 @@ class Port:
     def publishers(self, topic: str) -> int:
         return int(self.node.count_publishers(self.resolve(topic)))
 
-    def subscribe(self, kind: Any, topic: str, handler: Handler, depth: int = 3) -> None:
+    def subscribe(
+        self, kind: Any, topic: str, handler: Handler, depth: int = 3, raw: bool = False
+    ) -> None:
         """Call `handler(now, message)` under the lock. A short queue keeps any backlog short."""
 
         def receive(message: Any) -> None:
             with self.lock:
                 handler(self.now(), message)
 
-        self.node.create_subscription(
-            kind, topic, receive, best_effort(depth), callback_group=self._inputs
-        )
+        self.node.create_subscription(kind, topic, receive, best_effort(depth), raw=raw)

@@ -12,7 +12,7 @@ from ..flight.record import Event, Level, Record
 from .port import Port
 from .rviz import Trails
 
-_WAKE_S = 0.04
+_WAKE_S, _WATCHED_WAKE_S = 0.1, 0.04
 _BACKLOG = 5000  # should the console block, the oldest are dropped
 
 
@@ -26,6 +26,7 @@ class Reporter:
         self._queue: collections.deque[Record | Event] = collections.deque(maxlen=_BACKLOG)
         self._telemetry: Any = None
         self._events: Any = None
+        self._watched = False
         try:
             messages = importlib.import_module("resnet_adaptive_ctrl.msg")
         except ImportError:
@@ -54,7 +55,7 @@ class Reporter:
     def _run(self) -> None:
         last = False
         while not last:
-            last = self._closing.wait(_WAKE_S)
+            last = self._closing.wait(_WATCHED_WAKE_S if self._watched else _WAKE_S)
             try:
                 self._drain()
             except Exception as error:  # reporting must go on, and the flight must not feel it
@@ -63,7 +64,7 @@ class Reporter:
     def _drain(self) -> None:
         with self._port.lock:
             epoch = self._port.ros_time() - self._port.now()
-        watched = self._telemetry is not None and self._telemetry.get_subscription_count()
+        self._watched = bool(self._telemetry and self._telemetry.get_subscription_count())
         for _ in range(len(self._queue)):
             item = self._queue.popleft()
             stamp = max(round(1e9 * (item.time + epoch)), 0)
@@ -73,7 +74,7 @@ class Reporter:
                     self._events.publish(encode_event(item, stamp))
                 continue
             self.trails.add(item)
-            if watched:
+            if self._watched:
                 self._telemetry.publish(encode_record(item, stamp))
         self.trails.publish()
 

@@ -10,11 +10,13 @@ from collections.abc import Callable
 
 from ..flight.record import Level
 from .executors import PartExecutor
+from .inbox import Inbox
 from .node import ControllerNode
 
 _WAIT_S = 0.025  # just over a tick, so that odometry alone wakes the thread while it flows
 _WATCH_S = 0.012
 _MAINTAIN_S = 0.1
+_WARN_S = 3.0
 _HANDOVER_S = 15.0
 
 
@@ -24,9 +26,12 @@ class Runner:
     def __init__(self, controller: ControllerNode) -> None:
         self._controller = controller
         node = controller.port.node
-        self._flight = PartExecutor(node, "subscriptions")
-        self._services = PartExecutor(node, "services", "waitables")
+        self._flight = Inbox(node)
+        self._services = PartExecutor(node, "services")
         self._answers = PartExecutor(node, "clients")
+        # Warnings of incompatible QoS. Fast DDS wakes whoever waits for them at every message.
+        self._warnings = PartExecutor(node, "waitables")
+        self._warned = 0.0
         self._cause = ""  # why to stop
         self._failed = False
         self._over = False
@@ -66,7 +71,7 @@ class Runner:
     def _turn(self) -> None:
         port = self._controller.port
         try:
-            self._flight.spin_once(_WAIT_S)
+            self._flight.deliver(_WAIT_S)
         except Exception as error:
             self._on_error(error)
         with port.lock:  # even if every message fails, the watchdog goes on braking
@@ -78,6 +83,9 @@ class Runner:
         time.sleep(_MAINTAIN_S)
         self._answers.run_ready()
         self._controller.maintain()
+        if (now := time.monotonic()) - self._warned >= _WARN_S:
+            self._warned = now
+            self._warnings.run_ready()
 
     def _repeat(self, work: Callable[[], None]) -> None:
         while not self._over:

@@ -20,7 +20,7 @@ def run(runner, run=running.Runner.run, compile=Dispatcher.compile):
 
 
 def break_the_odometry(*_):
-    del sys.modules["resnet_adaptive_ctrl.ros.links.mavros"].rotated
+    del sys.modules["resnet_adaptive_ctrl.ros.links.mavros"].read_odometry
 
 
 if __name__ == "__main__":

@@ -3,16 +3,17 @@
 from typing import Any
 
 from mavros_msgs import msg, srv
-from nav_msgs.msg import Odometry as OdometryMessage
+from nav_msgs.msg import Odometry
 from sensor_msgs.msg import BatteryState
 
-from ...flight.messages import Mode, Odometry, Setpoint, Status
+from ...flight.messages import Mode, Setpoint, Status
 from ...node_settings import WiringSettings
-from ..frames import fill, quaternion_of, rotated, seconds_of, set_stamp, vector_of
+from ..frames import fill, set_stamp
 from ..port import Port
 from .base import RosLink, Warn
 from .calls import Caller
 from .mavros_streams import ParameterReader, StreamKeeper
+from .raw_odometry import read_odometry
 
 MODE_NAMES = {
     Mode.OFFBOARD: "OFFBOARD",
@@ -72,7 +73,7 @@ class MavrosLink(RosLink):
         # The status comes first, so that a takeover is known before the tick that waits with it.
         subscribe(msg.State, topics["status"], self._on_state, depth=10)
         subscribe(msg.EstimatorStatus, topics["estimator"], self._on_estimator)
-        subscribe(OdometryMessage, topics["odometry"], self._on_odometry)
+        subscribe(Odometry, topics["odometry"], self._on_odometry, raw=True)
         subscribe(msg.ExtendedState, topics["landed"], self._on_extended_state)
         subscribe(BatteryState, topics["battery"], self._on_battery, depth=5)
 
@@ -107,7 +108,7 @@ class MavrosLink(RosLink):
         for ours, (theirs, ignore) in SETPOINT_FIELDS.items():
             value = getattr(setpoint, ours)
             mask |= ignore if value is None else 0
-            fill(getattr(target, theirs), (0.0, 0.0, 0.0) if value is None else value)
+            fill(getattr(target, theirs), (0.0, 0.0, 0.0) if value is None else value.tolist())
         target.type_mask = mask
         target.yaw = float(setpoint.yaw)
         set_stamp(target.header.stamp, self._port.ros_time())
@@ -132,12 +133,8 @@ class MavrosLink(RosLink):
         else:
             self._warn(f"no service {caller.name} for {what}")
 
-    def _on_odometry(self, now: float, message: Any) -> None:
-        pose = message.pose.pose
-        attitude = quaternion_of(pose.orientation)
-        velocity = rotated(attitude, vector_of(message.twist.twist.linear))  # from the body frame
-        stamp = seconds_of(message.header.stamp)
-        self._loop.on_odometry(now, Odometry(stamp, vector_of(pose.position), velocity, attitude))
+    def _on_odometry(self, now: float, data: bytes) -> None:
+        self._loop.on_odometry(now, read_odometry(data))
 
     def _on_state(self, now: float, message: Any) -> None:
         self._connected = message.connected

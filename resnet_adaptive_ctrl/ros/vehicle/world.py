@@ -14,6 +14,7 @@ from ...sim.scenario import LinkModel, Scenario, load_scenario
 from ...sim.simulation import Simulation
 from ..executors import PartExecutor
 from ..frames import set_stamp
+from ..inbox import Inbox
 from .face import STEP_S, Face, TargetPublisher
 from .settings import VehicleSettings
 
@@ -36,7 +37,7 @@ class World:
             _aircraft(node, settings, scenario, number, name.strip(" /"))
             for number, name in enumerate(settings.aircraft.split(","))
         ]
-        self._setpoints = PartExecutor(node, "subscriptions")
+        self._setpoints = Inbox(node)
         self._services = PartExecutor(node, "services")
         self._time = 0.0
         self._running = True
@@ -90,9 +91,10 @@ class World:
             patience = max(map(self._patience, self.faces))
             left = max(due, began + patience) - time.monotonic()
             if left <= 0.0:
-                self._setpoints.run_ready()
+                while self._setpoints.deliver(0.0):
+                    pass
                 return
-            self._setpoints.spin_once(left)
+            self._setpoints.deliver(left)
 
 
 def _aircraft(
