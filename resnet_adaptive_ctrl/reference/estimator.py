@@ -3,21 +3,24 @@
 Every filter has position, velocity, ... snap as its state on each axis. They differ in how they
 expect the acceleration to evolve and in how far they trust a sample. The filters that have lately
 predicted best get most of the say, so neither the target's path nor its noise need be known.
+The first few take their horizontal motion from the nonlinear filters of `steered`.
 """
 
 import collections
 import functools
 import itertools
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..numeric import Array
-from .curves import turned
+from .noise import NoiseMeter
+from .steered import new_steered, update_steered
 
-# Poles of the velocity under white noise, 1/s. A steered vehicle's acceleration turns with it.
-_STEERED = ((0.0, -0.3, -2.0, -8.0), (0.0, -0.1, -0.7, -4.0))
+_AGILITIES = (0.1, 0.35, 1.0, 3.0)
+# Poles of the velocity under white noise, 1/s.
+_STEERED = (0.0, 0.0, 0.0, -1.0)  # only extrapolates, and filters the height
 _UNSTEERED = (  # wandering, then weaving at several rates
     (0.0, -0.4, -3.0, -6.0),
     (0.0, -0.7, -0.7, -4.0),
@@ -27,15 +30,14 @@ _UNSTEERED = (  # wandering, then weaving at several rates
 _BANDWIDTHS = (0.5, 0.9, 1.4, 2.0, 2.7, 3.6, 4.8, 7.0)  # rad/s
 _DERIVATIVE_NOISE = 2.0  # of a reported velocity or acceleration, against that of the one before
 _DISTRUST = 1e12
-_HORIZON_S = 0.25  # the filters are judged on predicting this far
-_MEMORY_S = 4.0
-_SHARPNESS = 6.0
-_CREEPING = 0.5  # m/s; slower than this, a turn rate is mostly noise
+_HORIZON_S = 0.55  # the filters are judged on predicting this far
+_MEMORY_S, _SCATTER_S = 15.0, 4.0
+_FORGIVING = 3.0  # at first the memory is this much shorter than the past, when none had settled
+_NEAR_WEIGHT = 2.0
+_SHARPNESS = 25.0
+_DERAILED = 1e3  # a nonlinear filter can run away from a motion far beyond its agility
 _TERMS = 12
 _LONGEST_STEP_S = 0.25
-_QUARTER_TURN = np.array([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.0, 0.0]])
-# The power series of a motion, from its jerk and snap.
-_TAYLOR = np.array([np.eye(5, k=power)[:, 3:] / math.factorial(power) for power in range(5)])
 _POOL = np.array([[0.5, 0.5, 0.0], [0.5, 0.5, 0.0], [0.0, 0.0, 1.0]])  # no direction is special
 
 
@@ -45,7 +47,7 @@ class Bank(NamedTuple):
     transition: Array
     noise: Array
     variances: Array  # (filters, 3): of a position, velocity and acceleration
-    steered: int = 0  # how many of the first filters are
+    steered: tuple[tuple[float, int], ...] = ()  # the first filters' agility, and rows believed
 
 
 def _bank(systems: list[Array], drives: list[Array], variances: list[list[float]]) -> Bank:
@@ -63,13 +65,15 @@ def adaptive_bank(derivatives: bool) -> Bank:
     """With `derivatives`, each filter has a twin that believes reported velocities."""
     systems, drives, variances = [], [], []
     trusts = [_DISTRUST, _DERIVATIVE_NOISE**2][: 1 + derivatives]
-    for poles, bandwidth, trust in itertools.product(_STEERED + _UNSTEERED, _BANDWIDTHS, trusts):
+    models: list[tuple[Any, float]] = [(_STEERED, b) for b in _BANDWIDTHS[: len(_AGILITIES)]]
+    models += itertools.product(_UNSTEERED, _BANDWIDTHS)
+    for (poles, bandwidth), trust in itertools.product(models, trusts):
         polynomial = np.poly([0.0, *poles]).real
         systems.append(np.vstack([np.eye(5)[1:], -polynomial[:0:-1]]))
         # The model's spectrum meets that of the samples' noise at the bandwidth.
         drives.append(np.diag([0, 0, 0, 0, abs(np.polyval(polynomial, 1j * bandwidth)) ** 2]))
         variances.append([1.0, trust, trust**2])
-    steered = len(_STEERED) * len(_BANDWIDTHS) * len(trusts)
+    steered = tuple(itertools.product(_AGILITIES, range(1, 1 + len(trusts))))
     return _bank(systems, drives, variances)._replace(steered=steered)
 
 
@@ -94,7 +98,9 @@ class Estimator:
         self._covariances = np.tile(np.diag([0.1, 400.0, 0.0, 0.0, 0.0]), (count, 1, 1))
         self._scores = np.zeros((count, 3))
         self._past = collections.deque([(time, self._states.copy())])
-        self._scatter = self._evidence = self._turn_rate = 0.0
+        self._scatter = self._evidence = 0.0
+        self._steered = [new_steered(position, agility) for agility, _ in bank.steered]
+        self._meters = NoiseMeter(), NoiseMeter()  # of the position and of the velocity
         self._mix(np.ones((count, 3)))
 
     @property
@@ -105,11 +111,11 @@ class Estimator:
     def at(self, time: float) -> Array:
         """The expected position, velocity, ... snap."""
         ahead = time - self.time
-        if ahead <= 2 * _LONGEST_STEP_S:
-            return (_powers(ahead) @ self._series).reshape(5, 3)
-        motion = self.at(self.time + 2 * _LONGEST_STEP_S)  # it coasts from there on
-        motion[0] += motion[1] * (ahead - 2 * _LONGEST_STEP_S)
-        motion[2:] = 0.0
+        modelled = min(ahead, 2 * _LONGEST_STEP_S)
+        motion = (_powers(modelled) @ self._series).reshape(5, 3)
+        if ahead > modelled:  # it coasts from there on
+            motion[0] += motion[1] * (ahead - modelled)
+            motion[2:] = 0.0
         return motion
 
     def move(self, step: Array) -> None:
@@ -117,16 +123,19 @@ class Estimator:
         for states in (self._states, *(states for _, states in self._past)):
             states[:, 0] += step
         self._series[0, :3] += step
+        for steered in self._steered:
+            steered.frame[:2] += step[:2]
+        self._meters[0].restart()
 
     def update(self, time: float, rows: list[Array]) -> None:
         """Take a later sample: its position, then perhaps its velocity and acceleration."""
         dt = time - self.time
-        fading = math.exp(-dt / _MEMORY_S)
+        self._predict(dt)
         if self.samples > 2:  # two samples give the first velocity
+            fading = math.exp(-dt / _SCATTER_S)
             self._scatter = fading * self._scatter + math.dist(rows[0], self.at(time)[0]) ** 2
             self._evidence = fading * self._evidence + 1.0
-            self._scores = fading * self._scores + self._misses(time, rows[0]) ** 2 @ _POOL
-        self._predict(dt)
+            self._score(time, rows[0])
         states, covariances = self._states, self._covariances
         for row, measured in enumerate(rows):
             column = covariances[:, :, row : row + 1]
@@ -135,20 +144,35 @@ class Estimator:
             gain = column / (column[:, row : row + 1] + variance)
             states += gain * (measured - states[:, row : row + 1])
             covariances -= gain * column.transpose(0, 2, 1)
+        self._steer(time, rows)
         self.time, self.samples = time, self.samples + 1
         self._past.append((time, states.copy()))
         scores = self._scores + 1e-12
         self._mix((scores.min(axis=0) / scores) ** _SHARPNESS)
 
-    def _misses(self, time: float, position: Array) -> Array:
+    def _steer(self, time: float, rows: list[Array]) -> None:
+        for meter, row in zip(self._meters, rows, strict=False):
+            meter.add(time, row)
+        seen, variances = np.array(rows), np.array([meter.variance for meter in self._meters])
+        dt = float(time - self.time)
+        for number, (agility, believed) in enumerate(self._bank.steered):
+            state = self._states[number]
+            update_steered(self._steered[number], seen[:believed], variances, dt, state)
+            if not math.dist(state[0], seen[0]) + np.abs(state[1:]).max() < _DERAILED:
+                self._steered[number] = new_steered(seen[0], agility)
+                state[0], state[1:] = seen[0], 0.0
+
+    def _score(self, time: float, position: Array) -> None:
+        """Add each filter's misses: far ones matter most, and near ones show first."""
         while len(self._past) > 1 and time - self._past[1][0] >= _HORIZON_S:
             self._past.popleft()
         then, states = self._past[0]
-        ahead, steered = min(time - then, 3 * _LONGEST_STEP_S), self._bank.steered
+        ahead = min(time - then, 3 * _LONGEST_STEP_S)
         transition = (_powers(ahead) @ self._transition).reshape(-1, 5, 5)
-        misses: Array = position - (transition[:, :1] @ states)[:, 0]
-        misses[:steered] -= states[:steered, 2] @ _QUARTER_TURN * (self._turn_rate * ahead**3 / 6)
-        return misses
+        far, near = position - (transition[:, :1] @ states)[:, 0], position - self._states[:, 0]
+        memory_s = min((time - self.began) / _FORGIVING, _MEMORY_S)
+        self._scores *= math.exp((self.time - time) / memory_s)
+        self._scores += (far**2 + _NEAR_WEIGHT * near**2) @ _POOL
 
     def _predict(self, dt: float) -> None:
         steps = math.ceil(dt / _LONGEST_STEP_S)
@@ -156,25 +180,13 @@ class Estimator:
         transition = (powers @ self._transition).reshape(-1, 5, 5)
         noise = (powers @ self._noise).reshape(-1, 5, 5)
         for _ in range(steps):
-            self._turn(dt / steps / 2)
             self._states = transition @ self._states
-            self._turn(dt / steps / 2)
             spread = transition @ self._covariances @ transition.transpose(0, 2, 1) + noise
             self._covariances = (spread + spread.transpose(0, 2, 1)) / 2
-
-    def _turn(self, seconds: float) -> None:
-        rows = self._states[: self._bank.steered, 2:]
-        rows[:] = turned(rows, math.degrees(self._turn_rate * seconds))
 
     def _mix(self, weights: Array) -> None:
         weighted = self._states * (weights / weights.sum(axis=0))[:, None]
         series = np.tensordot(self._bank.transition, weighted, ([1, 3], [0, 1]))
-        (east, north, _), (east_accel, north_accel, _) = series[0, 1:3].tolist()
-        rate = (east * north_accel - north * east_accel) / (east**2 + north**2 + _CREEPING**2)
-        self._turn_rate = rate
-        accel, jerk = weighted[: self._bank.steered, 2:4].sum(axis=0)
-        jerk, snap = rate * accel, 2 * rate * jerk + rate**2 * accel @ _QUARTER_TURN
-        series[:5] += _TAYLOR @ (np.array([jerk, snap]) @ _QUARTER_TURN)
         self._series = series.reshape(_TERMS, 15)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..numeric import Array
 from .envelope import Envelope, PlanError
+from .estimator import Estimator, adaptive_bank
 from .guide import Guide, Stage
 from .heading import Heading
 from .settings import TargetSettings
@@ -112,4 +113,5 @@ class LiveGuide(Guide):
 
 def warm_up() -> None:
     """Compile the kernels, which must not happen in flight."""
+    Estimator(adaptive_bank(False), 0.0, np.zeros(3)).update(0.1, [np.zeros(3)])
     Shaper(np.zeros(3), Envelope(1.0, 1.0, 1.0, 1.0, 1.0), 1.0).brake(0.02)

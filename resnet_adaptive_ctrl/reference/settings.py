@@ -86,7 +86,10 @@ class TargetSettings:
     )
     bandwidth: float = setting(5.0, "Of the constant-velocity filter, rad/s.", 0.1, 50.0)
     command_rate: float = setting(
-        8.0, "Follow less tightly rather than exceed about this RMS command rate, m/s³.", 0.5, 50.0
+        10.0,
+        "Follow less tightly rather than exceed this RMS command rate at 0.25 s of lag, m/s³.",
+        0.5,
+        50.0,
     )
 
 

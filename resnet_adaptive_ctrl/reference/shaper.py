@@ -11,13 +11,14 @@ import numpy as np
 from ..numeric import Array, kernel
 from .envelope import Envelope
 
-# Poles at a bandwidth of 1 rad/s. With one fast pole, they are those of the regulator that trades
-# position error against the command rate of an aircraft with a quarter second of attitude lag.
-_SLOW_POLES = np.poly([-1.14 + 0.26j, -1.14 - 0.26j, -0.41 + 0.83j, -0.41 - 0.83j]).real.copy()
-_FAST_POLE = 16.0
-_LAG_S, _LAG_S2 = 0.23, 0.012  # what snap and its derivative add to that command rate
-_LOOSEST, _FIRST, _TIGHTEST = 1.5, 2.5, 4.5  # bandwidths, rad/s
-_ADAPT_S, _AVERAGE_S = 10.0, 1.5
+# An aircraft's command is about the acceleration, plus these times the jerk and the snap.
+_LAG_S, _LAG_S2 = 0.25, 0.018
+# The regulator that trades position error against that command's rate has the aircraft's two poles,
+# and three near Butterworth's pattern, whose polynomial this is.
+_PATTERN = (1.0, 1.75, 1.9, 1.0)
+_LOOSEST, _BRAKING, _FIRST, _TIGHTEST = 1.3, 2.3, 3.5, 5.0  # bandwidths, rad/s
+# The bandwidth holds steady through a manoeuvre, and gives way quickly only to an overload.
+_AVERAGE_S, _FIRST_ADAPT_S, _ADAPT_S, _OVERLOAD, _YIELD_S = 1.5, 10.0, 40.0, 2.5, 5.0
 _HEADROOM = 0.88  # of the envelope, for the inner loops' overshoot
 _CLOSING = 2.0  # m/s; the most that a position error adds to the goal's speed
 _CLOSING_ACCEL = 1.5  # m/s²
@@ -36,6 +37,7 @@ class Shaper:
         self._budget = command_rate
         self._bandwidth = _FIRST
         self._load = 1.0  # mean square command rate, over the budget's
+        self._adapt_s = _FIRST_ADAPT_S
 
     def follow(self, goal: Array, box: Array, dt: float, share: float) -> None:
         """Move towards `goal` between the corners of `box`, with a `share` of the acceleration."""
@@ -43,13 +45,15 @@ class Shaper:
         rate = _advance(self.motion, goal.copy(), box, limits, self._bandwidth, float(dt))
         load = min((rate / self._budget) ** 2, 25.0)
         self._load += (load - self._load) * min(dt / _AVERAGE_S, 1.0)
-        change = (1.0 - min(self._load, 4.0)) * dt / _ADAPT_S
-        self._bandwidth = min(max(self._bandwidth * (1.0 + change), _LOOSEST), _TIGHTEST)
+        self._adapt_s = min(self._adapt_s + dt, _ADAPT_S)
+        load = min(self._load, 2 * _OVERLOAD)
+        change = (1.0 - load) / self._adapt_s - max(load - _OVERLOAD, 0.0) / _YIELD_S
+        self._bandwidth = min(max(self._bandwidth * math.exp(change * dt), _LOOSEST), _TIGHTEST)
 
     def brake(self, dt: float) -> None:
         """Slow down to rest."""
         limits = np.minimum(self._limits, (0.0, 0.0, _STOP_ACCEL, _STOP_ACCEL, _STOP_ACCEL))
-        _advance(self.motion, np.zeros((5, 3)), np.zeros((2, 3)), limits, _FIRST, float(dt))
+        _advance(self.motion, np.zeros((5, 3)), np.zeros((2, 3)), limits, _BRAKING, float(dt))
 
 
 @kernel
@@ -58,9 +62,9 @@ def _advance(
 ) -> float:
     """Returns the size of the command rate that the new motion asks for."""
     terms = np.zeros(6)  # of the characteristic polynomial, from the highest power down
-    for n in range(5):
-        terms[n] += _SLOW_POLES[n] * bandwidth**n
-        terms[n + 1] += _FAST_POLE * _SLOW_POLES[n] * bandwidth**n
+    for n, factor in enumerate(_PATTERN):
+        for m, lag in enumerate((_LAG_S2, _LAG_S, 1.0)):
+            terms[n + m] += factor * bandwidth**n * lag / _LAG_S2
     velocity, wanted, accel, trust = np.zeros(3), np.zeros(3), np.zeros(3), np.zeros(3)
     steps, rate = math.ceil(dt / _LONGEST_STEP_S), 0.0
     for _ in range(steps):

@@ -28,6 +28,7 @@ class TargetFeed:
 
     def __init__(self, settings: ReferenceSettings) -> None:
         self.name = "planner" if settings.path.kind == "planner" else "target"
+        self._kind = settings.path.kind  # on any other path, samples are ignored
         self.breaks = 0  # counts the faults after which a flight must not follow on
         self.fault = ""  # the last of them
         self._settings = target = settings.target
@@ -50,7 +51,7 @@ class TargetFeed:
         velocity: ArrayLike | None = None,
     ) -> None:
         """Take one sample of the target."""
-        if self.name == "target" and (rows := self._rows(frame, position, velocity)):
+        if self._kind == "target" and (rows := self._rows(frame, position, velocity)):
             self._estimate(now, self._stamp(now, age), [row[0] for row in rows])
 
     def follow(
@@ -64,7 +65,7 @@ class TargetFeed:
         accelerations: ArrayLike | None = None,
     ) -> None:
         """Take a planner's points, which replace its earlier ones. `times` count from the stamp."""
-        if self.name != "planner":
+        if self._kind != "planner":
             return
         if not (rows := self._rows(frame, positions, velocities, accelerations)):
             return

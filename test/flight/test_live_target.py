@@ -52,3 +52,10 @@ def test_an_estimator_reset_under_a_target_stops_without_a_lunge():
     assert rig.end()[-3:] == ["stopping", "handover", "released"]
     assert "jumped" in rig.loop.cause
     assert np.abs(np.diff(rig.commands(began - 0.1), axis=0)).max() < 1.0
+
+
+def test_a_target_costs_nothing_on_a_flight_that_does_not_follow_it():
+    rig = Rig()
+    for sample in range(10):
+        rig.loop.target.observe(0.1 * sample, 0.0, "map", np.zeros(3))
+    assert rig.loop.target.problem() == "no target has been heard"

@@ -71,7 +71,7 @@ def test_the_adaptive_estimate_beats_constant_velocity_on_a_car():
         Flight(reports(car), seconds=40, target={"estimator": name}).error(car)
         for name in ("adaptive", "constant_velocity")
     ]
-    assert errors[0] < min(0.3, errors[1] / 2)
+    assert errors[0] < min(0.25, errors[1] / 2)
 
 
 def test_a_reported_velocity_helps_and_an_unfilled_one_does_no_harm():
