@@ -11,6 +11,8 @@ from .log_format import Ticks
 
 _SKEW_TICKS = 25
 _LEAST_CHANGE = 0.05  # m/s within a window, RMS, for a skew to show
+_SMALL_DOUBT, _SIGNIFICANT = 0.006, 4.0  # a fit counts within this error, or this many from zero
+_NEAR_FREQUENCIES = range(-3, 4)
 
 
 class Metrics(NamedTuple):
@@ -32,6 +34,7 @@ class Metrics(NamedTuple):
     tick_median: float
     tick_99: float
     skew: float  # how far the position estimate leads the velocity estimate
+    correction_rate: float  # of the command less its feedforward
 
 
 class Timing(NamedTuple):
@@ -69,12 +72,16 @@ def measure(ticks: Ticks) -> Metrics:
     steps = steps[joined]
     errors, measured = norms(path["error"]), path["measured_disturbance"]
     known = bool(np.nan_to_num(measured).any())  # some laws measure none
+
+    def rate(vectors: Array) -> float:
+        return rms(norms(np.diff(vectors, axis=0))[joined] / steps)
+
     return Metrics(
         float(steps.sum()),
         rms(errors),
         float(errors.max()),
         rms(norms(path["reference_position"] - path["true_position"])),
-        rms(norms(np.diff(path["command"], axis=0))[joined] / steps),
+        rate(path["command"]),
         float(path["saturated"].mean()),
         rms(norms(measured)) if known else math.nan,
         rms(norms(measured - path["learned_disturbance"])) if known else math.nan,
@@ -86,6 +93,7 @@ def measure(ticks: Ticks) -> Metrics:
         float(np.median(path["tick_seconds"])),
         float(np.percentile(path["tick_seconds"], 99)),
         timing(path).skew,
+        rate(path["command"] - path["feedforward"]),
     )
 
 
@@ -102,20 +110,47 @@ def lap_errors(ticks: Ticks, lap_s: float) -> Array:
 
 
 def timing(ticks: Ticks) -> Timing:
-    """Fits Δposition = rate ∫ velocity + skew Δvelocity over half-second windows."""
-    time, position, velocity = ticks["time"], ticks["position"], ticks["velocity"]
+    """Fits Δposition = rate ∫ velocity + skew Δvelocity over half-second windows.
+
+    The reference's velocity is the fit's instrument, since the estimate's errors would bias it.
+    """
     if len(ticks) < 10 * _SKEW_TICKS:
         return Timing()
-    travel = np.cumsum((velocity[1:] + velocity[:-1]) / 2 * np.diff(time)[:, None], axis=0)
-    moved, change, travel = (
-        np.diff(series[::_SKEW_TICKS, :2], axis=0).ravel()
-        for series in (position[1:], velocity[1:], travel)
+    causes, instruments = (
+        _change_and_travel(ticks["time"], ticks[name])
+        for name in ("velocity", "reference_velocity")
     )
-    causes, effect = np.column_stack([change, travel]), moved - travel
+    effect = _by_window(ticks["position"][1:]) - causes[:, 1]
     keep = np.abs(effect) <= 3 * np.nanpercentile(np.abs(effect), 90)  # not the estimator's jumps
-    if not rms(change[keep]) > _LEAST_CHANGE:
+    causes, instruments = (np.where(keep[:, None], rows, 0.0) for rows in (causes, instruments))
+    if not rms(instruments[keep, 0]) > _LEAST_CHANGE:
         return Timing()
-    fit = np.linalg.lstsq(causes[keep], effect[keep], rcond=None)[0]
-    doubts = rms(effect[keep] - causes[keep] @ fit) / np.linalg.norm(causes[keep], axis=0)
-    skew, slip = np.where(doubts < np.maximum(0.01, np.abs(fit) / 4), fit, math.nan).tolist()
+    effect = np.where(keep, effect, 0.0)
+    fit = np.linalg.lstsq(instruments.T @ causes, instruments.T @ effect, rcond=None)[0]
+    doubts = _standard_errors(instruments, effect - causes @ fit)
+    known = doubts < np.maximum(_SMALL_DOUBT, np.abs(fit) / _SIGNIFICANT)
+    skew, slip = np.where(known, fit, math.nan).tolist()
     return Timing(skew, 1 + slip)
+
+
+def _by_window(series: Array) -> Array:
+    """How much it grows in each window, east and north in turn."""
+    return np.diff(series[::_SKEW_TICKS, :2], axis=0).ravel()
+
+
+def _change_and_travel(time: Array, velocity: Array) -> Array:
+    velocity = np.nan_to_num(velocity)
+    travel = np.cumsum((velocity[1:] + velocity[:-1]) / 2 * np.diff(time)[:, None], axis=0)
+    return np.column_stack([_by_window(velocity[1:]), _by_window(travel)])
+
+
+def _standard_errors(causes: Array, residuals: Array) -> Array:
+    """From the residuals' power near each cause's frequencies.
+
+    A sound estimate wanders slowly, which on a slow path looks much like a skew.
+    """
+    power = (np.abs(np.fft.fft(residuals.reshape(-1, 2), axis=0)) ** 2).mean(axis=1)
+    power = np.mean([np.roll(power, shift) for shift in _NEAR_FREQUENCIES], axis=0)
+    shares = (np.abs(np.fft.fft(causes.reshape(len(power), 2, -1), axis=0)) ** 2).sum(axis=1)
+    errors: Array = np.sqrt(power @ shares) / shares.sum(axis=0)
+    return errors

@@ -10,7 +10,7 @@ from .metrics import Metrics
 
 DEFAULT_TOLERANCE = 0.5  # m RMS
 _CUT_SHORT = (Phase.FALLBACK, Phase.BRAKING, Phase.RELEASED)
-_SKEW_S = 0.04  # over one slow lap, the wander of a sound estimate alone can show 0.03
+_SKEW_S = 0.025
 
 
 class Verdict(NamedTuple):
@@ -56,7 +56,7 @@ def _findings(log: FlightLog, metrics: Metrics) -> list[str]:
             f"The command was at its limits for {metrics.saturated:.0%} of the path. "
             "Fly more slowly, or raise the limits if the aircraft allows it."
         )
-    if metrics.command_rate > 10.0:
+    if min(metrics.command_rate, metrics.correction_rate) > 10.0:  # not what the path asks for
         found.append(
             f"The command is restless, at {metrics.command_rate:.0f} m/s³ RMS. Look for an "
             "oscillation or a noisy estimate; resnet-ctrl identify and tune can fit the gains."

@@ -43,7 +43,7 @@ def _car(rng: np.random.Generator) -> Curve:
             next_choice = time + rng.uniform(2.0, 5.0)
             wanted_speed = rng.uniform(1.0, 4.0)
             wanted_curvature = rng.choice([-1, 0, 1]) * rng.uniform(0.08, 0.3)
-        steer = wanted_curvature
+        steer = float(wanted_curvature)
         if math.hypot(*position) > 8.0:
             home = math.remainder(math.atan2(-position[1], -position[0]) - bearing, math.tau)
             steer = max(-0.3, min(0.3, 0.3 * home))

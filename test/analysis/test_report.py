@@ -10,6 +10,10 @@ from resnet_adaptive_ctrl.analysis.metrics import lap_errors, measure
 from resnet_adaptive_ctrl.analysis.report import write_report
 from resnet_adaptive_ctrl.analysis.verdict import judge
 from resnet_adaptive_ctrl.flight.record import Event, Level, Phase
+from resnet_adaptive_ctrl.settings import load_settings
+from resnet_adaptive_ctrl.sim.airframe import Airframe
+from resnet_adaptive_ctrl.sim.run import fly
+from resnet_adaptive_ctrl.sim.scenario import Scenario, load_scenario
 
 MARKUP = "<script>document.title='run'</script><b>$\\bad{$ & {{ 7 * 7 }} 風"
 
@@ -38,6 +42,30 @@ def test_a_skew_between_position_and_velocity_is_pointed_out(tmp_path, skew, wor
     assert measure(ticks).skew == pytest.approx(skew, abs=0.005)
     found = [finding for finding in verdict_of(path).findings if "GPS delay" in finding]
     assert [words in finding for finding in found] == ([True] if words else [])
+
+
+def simulated_findings(folder, scenario, seed, **settings):
+    writer = LogWriter(folder, chosen := load_settings("default", settings), real_time=False)
+    fly(chosen, scenario, seed, [writer])
+    writer.close()
+    return verdict_of(writer.path).findings
+
+
+@pytest.mark.parametrize(("name", "seed"), [("wind", 0), ("wind", 6), ("astro", 1), ("astro", 2)])
+def test_a_sound_estimate_s_wander_on_a_slow_lap_is_not_called_a_skew(tmp_path, name, seed):
+    path = {"lap_s": 60, "seconds": 60}
+    assert not simulated_findings(tmp_path, load_scenario(name), seed, path=path)
+
+
+def test_a_wrong_gps_delay_shows_through_the_wander_on_a_brisk_lap(tmp_path):
+    skewed = Scenario(airframe=Airframe(skew_s=0.07))
+    (finding,) = simulated_findings(tmp_path, skewed, 0, path={"lap_s": 15, "seconds": 45})
+    assert "leads" in finding
+
+
+def test_a_command_that_is_busy_following_a_target_is_not_called_restless(tmp_path):
+    car, keen = load_scenario("target_car"), {"command_rate": 14}
+    assert not simulated_findings(tmp_path, car, 0, path={"seconds": 20}, target=keen)
 
 
 def test_the_verdict_follows_the_tolerance(tmp_path):
