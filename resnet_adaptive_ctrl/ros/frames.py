@@ -18,10 +18,6 @@ def vector_of(message: Any) -> Array:
     return np.array((message.x, message.y, message.z))
 
 
-def quaternion_of(message: Any) -> Array:
-    return np.array((message.x, message.y, message.z, message.w))
-
-
 def fill(message: Any, values: Iterable[float]) -> None:
     """Set x, y, z and, for a quaternion, w."""
     for name, value in zip("xyzw", values, strict=False):

@@ -43,7 +43,13 @@ class Port:
         return int(self.node.count_publishers(self.resolve(topic)))
 
     def subscribe(
-        self, kind: Any, topic: str, handler: Handler, depth: int = 3, raw: bool = False
+        self,
+        kind: Any,
+        topic: str,
+        handler: Handler,
+        depth: int = 3,
+        raw: bool = False,
+        reliable: bool = False,
     ) -> None:
         """Call `handler(now, message)` under the lock. A short queue keeps any backlog short."""
 
@@ -51,4 +57,5 @@ class Port:
             with self.lock:
                 handler(self.now(), message)
 
-        self.node.create_subscription(kind, topic, receive, best_effort(depth), raw=raw)
+        qos = QoSProfile(depth=depth) if reliable else best_effort(depth)
+        self.node.create_subscription(kind, topic, receive, qos, raw=raw)

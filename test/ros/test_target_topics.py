@@ -1,11 +1,13 @@
 """What arrives on the target's and the planner's topics."""
 
 import math
+import sys
 from types import SimpleNamespace
 
 import pytest
 
 from resnet_adaptive_ctrl.node_settings import WiringSettings
+from resnet_adaptive_ctrl.reference.target import MAX_POINTS
 
 pytest.importorskip("rclpy")
 from geometry_msgs.msg import PoseStamped, Transform, Twist, Vector3
@@ -14,15 +16,15 @@ from ros_bench import Listener
 from trajectory_msgs.msg import MultiDOFJointTrajectory, MultiDOFJointTrajectoryPoint
 
 from resnet_adaptive_ctrl.ros.frames import set_stamp
-from resnet_adaptive_ctrl.ros.port import Port
+from resnet_adaptive_ctrl.ros.port import Port, best_effort
 from resnet_adaptive_ctrl.ros.targets import TargetInputs
 
 
-def delivered(rig, topic, message, method):
+def delivered(rig, topic, message, method, qos=1):
     """The arguments after `now` with which `message` reaches the target feed."""
     feed = Listener()
     inputs = TargetInputs(Port(rig.add_node("us")), WiringSettings(), SimpleNamespace(target=feed))
-    publisher = rig.node.create_publisher(type(message), f"us/{topic}", 1)
+    publisher = rig.node.create_publisher(type(message), f"us/{topic}", qos)
     rig.until(lambda: feed.told[method], lambda: (inputs.maintain(), publisher.publish(message)))
     return feed.told[method][0][1:]
 
@@ -61,5 +63,35 @@ def test_a_planner_s_points_arrive_with_the_derivatives_that_all_of_them_have(ri
     _, _, times, positions, velocities, accelerations = delivered(
         rig, "trajectory", message, "follow"
     )
-    assert (times, positions[:, 0].tolist(), velocities[:, 0].tolist()) == ([0, 1], [0, 1], [1, 1])
+    assert [*times, *positions[:, 0], *velocities[:, 0]] == [0, 1, 0, 1, 1, 1]
     assert accelerations is None
+
+
+def test_a_planner_that_publishes_best_effort_is_heard_too(rig):
+    plan = MultiDOFJointTrajectory(points=[MultiDOFJointTrajectoryPoint(transforms=[Transform()])])
+    assert len(delivered(rig, "trajectory", plan, "follow", best_effort(1))[2]) == 1
+
+
+LONG_PLAN = """
+import sys, time, rclpy
+from geometry_msgs.msg import Transform, Twist
+from trajectory_msgs.msg import MultiDOFJointTrajectory as Plan, MultiDOFJointTrajectoryPoint
+rclpy.init()
+publisher = rclpy.create_node("planner").create_publisher(Plan, sys.argv[1], 1)
+point = MultiDOFJointTrajectoryPoint(
+    transforms=[Transform()], velocities=[Twist()], accelerations=[Twist()]
+)
+while not publisher.get_subscription_count():
+    time.sleep(0.05)
+publisher.publish(Plan(points=[point] * int(sys.argv[2])))
+time.sleep(300)
+"""
+
+
+def test_the_longest_plan_arrives_from_another_process_when_sent_once(rig):
+    feed = Listener()
+    TargetInputs(Port(rig.add_node("us")), WiringSettings(), SimpleNamespace(target=feed))
+    topic = f"/{rig.namespace}/us/trajectory"
+    rig.spawn([sys.executable, "-c", LONG_PLAN, topic, str(MAX_POINTS)])
+    ((*_, accelerations),) = rig.until(lambda: feed.told["follow"], patience=60.0)
+    assert accelerations.shape == (MAX_POINTS, 3)

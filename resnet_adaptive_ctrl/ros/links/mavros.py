@@ -3,17 +3,17 @@
 from typing import Any
 
 from mavros_msgs import msg, srv
-from nav_msgs.msg import Odometry
+from nav_msgs.msg import Odometry as OdometryMessage
 from sensor_msgs.msg import BatteryState
 
-from ...flight.messages import Mode, Setpoint, Status
+from ...flight.messages import Mode, Odometry, Setpoint, Status
 from ...node_settings import WiringSettings
 from ..frames import fill, set_stamp
 from ..port import Port
+from ..serialised import read_odometry
 from .base import RosLink, Warn
 from .calls import Caller
 from .mavros_streams import ParameterReader, StreamKeeper
-from .raw_odometry import read_odometry
 
 MODE_NAMES = {
     Mode.OFFBOARD: "OFFBOARD",
@@ -73,7 +73,7 @@ class MavrosLink(RosLink):
         # The status comes first, so that a takeover is known before the tick that waits with it.
         subscribe(msg.State, topics["status"], self._on_state, depth=10)
         subscribe(msg.EstimatorStatus, topics["estimator"], self._on_estimator)
-        subscribe(Odometry, topics["odometry"], self._on_odometry, raw=True)
+        subscribe(OdometryMessage, topics["odometry"], self._on_odometry, raw=True)
         subscribe(msg.ExtendedState, topics["landed"], self._on_extended_state)
         subscribe(BatteryState, topics["battery"], self._on_battery, depth=5)
 
@@ -134,7 +134,10 @@ class MavrosLink(RosLink):
             self._warn(f"no service {caller.name} for {what}")
 
     def _on_odometry(self, now: float, data: bytes) -> None:
-        self._loop.on_odometry(now, read_odometry(data))
+        seen = read_odometry(data)
+        self._loop.on_odometry(
+            now, Odometry(seen.stamp, seen.position, seen.velocity, seen.attitude)
+        )
 
     def _on_state(self, now: float, message: Any) -> None:
         self._connected = message.connected
