@@ -22,6 +22,7 @@ import numpy as np
 from resnet_adaptive_ctrl.ros.children import CONTROLLER, node_command
 from resnet_adaptive_ctrl.ros.isolation import isolate
 from resnet_adaptive_ctrl.ros.process import run_node
+from resnet_adaptive_ctrl.sim.scenario import load_scenario
 
 _SETTLE_S = 15.0  # take-off and entry
 
@@ -35,7 +36,8 @@ def measure(node: Any, options: argparse.Namespace, controller: int) -> dict[str
     from resnet_adaptive_ctrl.ros.vehicle.settings import VehicleSettings
     from resnet_adaptive_ctrl.ros.vehicle.world import World
 
-    world = World(node, VehicleSettings(link=options.link, aircraft="timed"))
+    played = VehicleSettings(scenario=options.scenario, link=options.link, aircraft="timed")
+    world = World(node, played)
     (face,) = world.faces
     publish, note_answer = face.odometry.publish, face.note_answer
     sent, answers, cpu = [0.0], [], []
@@ -73,11 +75,14 @@ def main() -> int:
     parser.add_argument("--busy-cores", type=int, default=0)
     parser.add_argument("--link", default="mavros", choices=("mavros", "px4_msgs"))
     parser.add_argument("--preset", default="default")
+    parser.add_argument("--scenario", default="wind", help="its target, if any, is followed")
     options = parser.parse_args()
     isolate()
     with tempfile.TemporaryDirectory() as logs:
         settings = {"preset": options.preset, "link": options.link, "files.logs": logs}
         settings |= {"node.autostart": True, "flight.arm": True, "path.seconds": 86400}
+        if load_scenario(options.scenario).target.path != "none":
+            settings["path.kind"] = "target"
         commands = [node_command(CONTROLLER, "timed", settings)]
         commands += [[sys.executable, "-c", "while True: pass"]] * options.busy_cores
         children = [subprocess.Popen(command) for command in commands]

@@ -53,7 +53,7 @@ def track(folder, rows):
     times, path = np.arange(rows) / 100, folder / f"{rows}.csv"
     points = EIGHT(times)[:, 0] + HEIGHT + np.random.default_rng(0).normal(0, 0.02, (rows, 3))
     np.savetxt(path, np.c_[times, points], "%.4f", ",", header="t,x,y,z")
-    return {"path.kind": "track", "path.track": path}
+    return {"path.kind": "track", "path.track": str(path)}
 
 
 def reference(name, overrides):
