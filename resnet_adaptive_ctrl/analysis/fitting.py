@@ -51,7 +51,8 @@ def fit(misfit: Callable[..., Array], priors: Mapping[str, Prior]) -> dict[str, 
     values, spreads, lows, highs = np.array(list(priors.values())).T
 
     def residuals(parameters: Array, scale: float) -> Array:
-        return np.append(misfit(*parameters) / scale, (parameters - values) / spreads)
+        rows: Array = np.append(misfit(*parameters) / scale, (parameters - values) / spreads)
+        return rows
 
     best, scale = values, 1e-3
     for _ in range(2):  # the first pass finds the noise

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,7 @@ TICK = np.dtype(
     ]
 )
 
-Ticks = NDArray[np.void]
+Ticks = NDArray[Any]  # of dtype TICK
 
 _LITTLE_ENDIAN = b"\x00\x01\x00\x00"
 _HEAD = struct.Struct("<4siId")
@@ -75,11 +76,9 @@ def encode_record(record: Record, stamp_ns: int) -> bytes:
         record.terms,
     )
     scalars = record.weight_norm, record.lag, record.lift_gain, record.tick_seconds
-    return (
-        _head(stamp_ns, record.time)
-        + np.concatenate(vectors, axis=None, dtype="<f8").tobytes()
-        + _TAIL.pack(*scalars, record.phase, record.saturated)
-    )
+    middle: bytes = np.concatenate(vectors, axis=None, dtype="<f8").tobytes()
+    tail = _TAIL.pack(*scalars, record.phase, record.saturated)
+    return _head(stamp_ns, record.time) + middle + tail
 
 
 def encode_event(event: Event, stamp_ns: int) -> bytes:

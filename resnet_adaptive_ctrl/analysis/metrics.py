@@ -48,7 +48,8 @@ def on_path(ticks: Ticks) -> Ticks:
     """The ticks in which the path was tracked; a view where they are consecutive."""
     rows = np.flatnonzero(ticks["phase"] == Phase.TRACKING)
     whole = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
-    return ticks[rows[0] : rows[-1] + 1] if whole else ticks[rows]
+    path: Ticks = ticks[rows[0] : rows[-1] + 1] if whole else ticks[rows]
+    return path
 
 
 def norms(vectors: Array) -> Array:
@@ -135,13 +136,15 @@ def timing(ticks: Ticks) -> Timing:
 
 def _by_window(series: Array) -> Array:
     """How much it grows in each window, east and north in turn."""
-    return np.diff(series[::_SKEW_TICKS, :2], axis=0).ravel()
+    growth: Array = np.diff(series[::_SKEW_TICKS, :2], axis=0).ravel()
+    return growth
 
 
 def _change_and_travel(time: Array, velocity: Array) -> Array:
     velocity = np.nan_to_num(velocity)
     travel = np.cumsum((velocity[1:] + velocity[:-1]) / 2 * np.diff(time)[:, None], axis=0)
-    return np.column_stack([_by_window(velocity[1:]), _by_window(travel)])
+    columns: Array = np.column_stack([_by_window(velocity[1:]), _by_window(travel)])
+    return columns
 
 
 def _standard_errors(causes: Array, residuals: Array) -> Array:

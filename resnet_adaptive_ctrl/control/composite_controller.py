@@ -63,7 +63,7 @@ class CompositeController(Controller):
     @property
     def weight_variances(self) -> Array:
         """The diagonal of the weights' covariance, which never exceeds its first value."""
-        return np.diag(self._law.learner.fit.covariance).copy()
+        return np.array(self._law.learner.fit.covariance.diagonal())
 
     def reset_weights(self) -> None:
         self._replace_weights(self._first_weights, 1.0)

@@ -45,7 +45,7 @@ class Controller(ABC):
         """The slow part of the command, which cancels wind and hover-thrust error."""
         self.saturated = False
         self.weight_bound = settings.network.bound
-        self._theta = np.zeros(0)
+        self._theta: Array = np.zeros(0)
         self._reader = SampleReader()
         self._command = np.zeros(3)
         self._age = 0.0

@@ -88,7 +88,7 @@ class PaperLaw:
             raise ValueError(f"k3 must be finite and not negative, not {k3}")
         self.k1, self.k2, self.k3, self.bound = float(k1), float(k2), float(k3), float(bound)
         self.network = network
-        self.weights = np.zeros(0)
+        self.weights: Array = np.zeros(0)
         if network is not None:
             if network.inputs != 4 * network.outputs:
                 raise ValueError("the network needs four inputs for each output: q, q̇, q_d, q̇_d")
@@ -143,4 +143,5 @@ def _right_inverse(g: ArrayLike, n: int) -> Array:
         raise ValueError(f"g must be a finite matrix with {n} rows")
     if np.linalg.matrix_rank(matrix) < n:
         raise ValueError("g must have full row rank")
-    return np.linalg.pinv(matrix)
+    inverse: Array = np.linalg.pinv(matrix)
+    return inverse

@@ -10,7 +10,7 @@ import tempfile
 import zipfile
 import zlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -64,7 +64,8 @@ def save_weights(path: str | os.PathLike[str], learned: Learned) -> None:
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder, target.name)
             with draft.open("wb") as file:
-                np.savez(file, header=json.dumps(header), **learned.arrays)  # type: ignore[arg-type]
+                members: dict[str, Any] = {"header": json.dumps(header), **learned.arrays}
+                np.savez(file, **members)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
@@ -79,7 +80,7 @@ def load_weights(path: str | os.PathLike[str]) -> Learned:
     except OSError as error:
         raise WeightsError(f"cannot read {path}: {error.strerror}") from None
     try:
-        with file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+        with file, np.lib.npyio.NpzFile(cast(Any, file), allow_pickle=False) as archive:
             if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_BYTES:
                 raise ValueError(f"larger than {MAX_BYTES // 10**6} MB")
             header = json.loads(str(archive["header"]))

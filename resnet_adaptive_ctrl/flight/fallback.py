@@ -43,7 +43,8 @@ class Fallback:
         error = self._place - sample.position
         self._bias += _KI * error * dt
         feedback: Array = _KP * error + _KD * (velocity - sample.velocity)
-        return acceleration + self._bias + feedback
+        command: Array = acceleration + self._bias + feedback
+        return command
 
     def trouble(self, sample: Sample) -> str:
         """Why this law is not enough either, or an empty string."""

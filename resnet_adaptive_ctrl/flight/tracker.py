@@ -24,7 +24,7 @@ class Tracker:
     """One stretch of acceleration control, from a hover at `hover` onwards."""
 
     def __init__(self, controller: Controller, guide: Guide, hover: Array, sample: Sample) -> None:
-        self.reference = np.full((5, 3), math.nan)
+        self.reference: Array = np.full((5, 3), math.nan)
         self.error = 0.0
         self.weight_norm = controller.weight_norm
         self.diverged = False

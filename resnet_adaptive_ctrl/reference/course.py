@@ -45,4 +45,5 @@ class Course:
             corners += [motion[:, 0].min(axis=0), motion[:, 0].max(axis=0)]
         self.peaks = Envelope(*np.max(peaks, axis=0).tolist())
         self.low, self.high = np.min(corners, axis=0), np.max(corners, axis=0)
-        self.outline = curve(np.linspace(0.0, seconds, min(count, _OUTLINE_POINTS)))[:, 0]
+        points = min(count, _OUTLINE_POINTS)
+        self.outline = curve(np.linspace(0, seconds, points, dtype=np.float64))[:, 0]

@@ -93,11 +93,12 @@ class Estimator:
         self._bank = bank
         self._transition = bank.transition.reshape(_TERMS, -1)
         self._noise = bank.noise.reshape(_TERMS, -1)
-        self._states = np.zeros((count, 5, 3))
+        self._states: Array = np.zeros((count, 5, 3))
         self._states[:, 0] = position
         self._covariances = np.tile(np.diag([0.1, 400.0, 0.0, 0.0, 0.0]), (count, 1, 1))
         self._scores = np.zeros((count, 3))
-        self._past = collections.deque([(time, self._states.copy())])
+        self._past: collections.deque[tuple[float, Array]] = collections.deque()
+        self._past.append((time, self._states.copy()))
         self._scatter = self._evidence = 0.0
         self._steered = [new_steered(position, agility) for agility, _ in bank.steered]
         self._meters = NoiseMeter(), NoiseMeter()  # of the position and of the velocity
@@ -112,7 +113,7 @@ class Estimator:
         """The expected position, velocity, ... snap."""
         ahead = time - self.time
         modelled = min(ahead, 2 * _LONGEST_STEP_S)
-        motion = (_powers(modelled) @ self._series).reshape(5, 3)
+        motion: Array = (_powers(modelled) @ self._series).reshape(5, 3)
         if ahead > modelled:  # it coasts from there on
             motion[0] += motion[1] * (ahead - modelled)
             motion[2:] = 0.0
@@ -191,4 +192,5 @@ class Estimator:
 
 
 def _powers(step: float) -> Array:
-    return step ** np.arange(_TERMS, dtype=float)
+    powers: Array = step ** np.arange(_TERMS, dtype=float)
+    return powers

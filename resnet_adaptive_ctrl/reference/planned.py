@@ -1,5 +1,7 @@
 """A planner's timed points as a motion."""
 
+from typing import Literal
+
 import numpy as np
 
 from ..numeric import Array
@@ -66,6 +68,6 @@ def _joined(times: Array, rows: list[Array]) -> Curve:
 def _completed(times: Array, rows: list[Array], count: int) -> Array:
     """The points shaped (n, count, 3), with finite differences for the missing derivatives."""
     while len(rows) < count:
-        order = 2 if len(times) > 2 else 1
-        rows = [*rows, np.gradient(rows[-1], times, axis=0, edge_order=order)]  # type: ignore[call-overload]
+        order: Literal[1, 2] = 2 if len(times) > 2 else 1
+        rows = [*rows, np.gradient(rows[-1], times, axis=0, edge_order=order)]
     return np.stack(rows, axis=1)

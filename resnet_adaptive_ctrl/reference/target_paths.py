@@ -33,8 +33,7 @@ def _car(rng: np.random.Generator) -> Curve:
 
     Speeds are 1 to 4 m/s, with up to 1 m/s² along the road and 2 m/s² across it.
     """
-    position, velocity = np.zeros(3), np.zeros(3)
-    accel = np.zeros(3)
+    position, velocity, accel = np.zeros((3, 3))
     speed = bearing = curvature = push = next_choice = 0.0
     pieces: list[Array] = []
     for step in range(round(_CAR_SECONDS / _STEP)):

@@ -19,7 +19,7 @@ SAFE_PARAMETERS = {
 _LOSS_ACTIONS = {0: Mode.POSITION, 3: Mode.RETURN, 4: Mode.LAND, 5: Mode.HOLD}
 _SPOOL_UP_S, _DISARM_LANDED_S, _DISARM_IDLE_S = 1.0, 2.0, 10.0
 _LAND_SPEED, _RETURN_SPEED, _STOPPING_ACCEL = 0.7, 3.0, 3.0
-_STILL = np.zeros(3)
+_STILL: Array = np.zeros(3)
 
 
 class Autopilot:
