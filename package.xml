@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>resnet_adaptive_ctrl</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A PX4 path and target tracker whose ResNet learns in flight.</description>
   <maintainer email="maintainers@example.org">The resnet_adaptive_ctrl maintainers</maintainer>
   <license>Apache-2.0</license>

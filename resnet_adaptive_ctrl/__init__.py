@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # The generated `msg` package may be installed apart from these sources.
 __path__ = extend_path(__path__, __name__)
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Reference", "ResNet", "State", "load_controller"]
 
 _HOMES = {

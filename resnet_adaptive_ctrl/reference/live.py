@@ -100,7 +100,7 @@ class LiveGuide(Guide):
         return points.min(axis=0), points.max(axis=0)
 
     def describe(self) -> str:
-        east, north, up = self._first
+        east, north, up = self._first.round(1) + 0.0  # without a "-0.0"
         return (
             f"a live {self._feed.name}, for {self.seconds:.0f} s at up to "
             f"{self.peaks.speed:g} m/s; from the start it now leads {east:.1f} m east, "
