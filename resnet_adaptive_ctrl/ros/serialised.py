@@ -14,6 +14,7 @@ from ..numeric import Array
 from .frames import rotated
 
 _TRANSFORM, _TWIST = 7 * 8, 6 * 8  # bytes
+_BYTE_ORDERS = {b"\0\0": ">", b"\0\1": "<"}
 
 
 class Motion(NamedTuple):
@@ -45,7 +46,9 @@ class Trajectory(NamedTuple):
 
 class _Reader:
     def __init__(self, data: bytes) -> None:
-        self.order = "<" if data[1] else ">"
+        if data[:2] not in _BYTE_ORDERS:
+            raise ValueError(f"a message is encoded as {data[:2].hex()}, not as ROS 2's plain CDR")
+        self.order = _BYTE_ORDERS[data[:2]]
         self.body = memoryview(data)[4:]
         self.offset = 0
 

@@ -44,6 +44,11 @@ def test_a_big_endian_sender_reads_as_rclpy_reads_it():
     assert ours.velocity[1] == theirs.twist.twist.linear.y == 5
 
 
+def test_an_encoding_with_other_alignments_is_refused_rather_than_misread():
+    with pytest.raises(ValueError, match="encoded as 0007"):
+        read_odometry(b"\0\7" + serialization.serialize_message(Odometry())[2:])
+
+
 def random_point(rng, fewest):
     """With `fewest` to two joints in each field, and the first joint's values."""
     point, values = MultiDOFJointTrajectoryPoint(), [rng.uniform(-5, 5000)]
