@@ -66,7 +66,7 @@ def test_it_refuses_on_the_ground_then_hovers_where_the_pilot_left_it(pilot, tmp
         echo = ("topic", "echo", "--no-daemon", "--once", "--filter", ours, "/diagnostics", kind)
         rates = dict(re.findall(r"(\w+)_hz\s+value: '([\d.]+)'", ros2(pilot, *echo)))
         seen = pilot.watch(18.0)
-        while not any(line.startswith("the flight is over") for line in session.said):
+        while "done" not in session.said and seen[-1].time < seen[0].time + 60.0:
             seen += pilot.watch(1.0)  # the sticks are sent only while the pilot watches
         assert "done" in session.said, session.said
     print(f"\n{rates}")
