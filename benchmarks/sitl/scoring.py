@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from resnet_adaptive_ctrl.analysis.log_reader import read_log
 from resnet_adaptive_ctrl.flight.record import Phase
+from resnet_adaptive_ctrl.flight.timing import TICK_S
 from resnet_adaptive_ctrl.numeric import Array
 
 _TOPICS = ["trajectory_setpoint", "vehicle_local_position", "vehicle_local_position_groundtruth"]
@@ -47,9 +48,17 @@ def _px4_times(commands: Array, ulog: ULog) -> Array:
     """When each command reached PX4: it logs some of them, which are told by their value."""
     times, logged = _series(ulog, _TOPICS[0], tuple(f"acceleration[{n}]" for n in range(3)))
     known = np.isfinite(logged).all(axis=1)
-    distances, ticks = KDTree(commands).query(logged[known], k=2)
-    sure = (distances[:, 0] < 1e-6) & (distances[:, 1] > 1e-5)
-    ticks, times, every = ticks[sure, 0], times[known][sure], np.arange(len(commands))
+    matches = KDTree(commands).query_ball_point(logged[known], 1e-6)
+    pairs = [
+        (time, tick) for time, near in zip(times[known], matches, strict=True) for tick in near
+    ]
+    times, ticks = np.array(pairs).T
+    # Pure feedforward repeats each lap. The right lap is the offset that most matches agree on.
+    offsets = times - TICK_S * ticks
+    votes = KDTree(offsets[:, None]).query_ball_point(offsets[:, None], 1.0, return_length=True)
+    agreed = np.abs(offsets - offsets[votes.argmax()]) < 2.0
+    ticks, first = np.unique(ticks[agreed].astype(int), return_index=True)
+    times, every = times[agreed][first], np.arange(len(commands))
     trend = np.polyval(np.polyfit(ticks, times, 1), every)
     return np.asarray(trend + np.interp(every, ticks, times - trend[ticks]))
 
